@@ -1,0 +1,54 @@
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "session.hpp"
+#include "terminal.hpp"
+
+namespace cli {
+namespace {
+
+using json = nlohmann::ordered_json;
+
+void add_diagnostics(json& list, const attacca::Report& report) {
+    if (!report) return;
+    for (const attacca_diagnostic& each : std::span{report->diagnostics, report->count}) {
+        list.push_back({{"severity", each.is_error != 0 ? "error" : "warning"},
+                        {"file", report->file},
+                        {"line", each.line},
+                        {"column", each.column},
+                        {"message", each.message}});
+    }
+}
+
+std::string counted(const json& list, const char* thing) {
+    return fmt::format("{} {}{}", list.size(), thing, list.size() == 1 ? "" : "s");
+}
+
+}  // namespace
+
+void check(const Options& options) {
+    attacca::Report loading;
+    attacca::Report testing;
+    const auto score = attacca::Score::load(options.score.c_str(), nullptr, &loading);
+    if (!loading) require(score);
+    const bool sound = score && score->check(&testing);
+    print_report(loading);
+    print_report(testing);
+
+    const json contract = score ? contract_of(*score) : json::object();
+    if (options.json) {
+        json result{{"ok", sound}, {"diagnostics", json::array()}};
+        add_diagnostics(result["diagnostics"], loading);
+        add_diagnostics(result["diagnostics"], testing);
+        result.update(contract);
+        fmt::print("{}\n", json_text(result, 2));
+    } else if (sound) {
+        fmt::print("{} is sound: {}, {}, {}, {}, {} met\n", printable(options.score), counted(contract["states"], "state"),
+                   counted(contract["segments"], "segment"), counted(contract["stems"], "stem"),
+                   counted(contract["layers"], "layer"), counted(contract["expectations"], "expectation"));
+    }
+    if (!sound) throw Failure{""};
+}
+
+}  // namespace cli

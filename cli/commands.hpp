@@ -1,0 +1,50 @@
+#pragma once
+
+#include <attacca/attacca.h>
+
+#include <cstdint>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace cli {
+
+inline constexpr int faulty_input = 1;
+inline constexpr int wrong_call = 2;
+
+// Ends the command. An empty message means that the cause has been printed already.
+struct Failure : std::runtime_error {
+    explicit Failure(const std::string& message, int exit_status = faulty_input)
+        : std::runtime_error(message), status(exit_status) {}
+    int status;
+};
+
+struct Options {
+    std::string score;
+    std::string cues;
+    // Null reads from disk.
+    const attacca_files* files = nullptr;
+    std::optional<double> seconds;
+    std::uint32_t rate = 48000;
+    std::uint32_t block = 512;
+    std::uint64_t seed = 0;
+    std::uint32_t cache = 64;
+
+    std::string output;
+    std::string events;
+    std::string record;
+
+    bool json = false;
+    std::string state;
+    std::vector<std::string> settings;
+    std::vector<std::string> tags;
+};
+
+void render(const Options& options);
+void play(const Options& options);
+void demo(Options options);
+void check(const Options& options);
+void layers(const Options& options);
+
+}  // namespace cli

@@ -1,0 +1,89 @@
+#include "keys.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <nlohmann/json.hpp>
+#include <string_view>
+
+#include "session.hpp"
+#include "terminal.hpp"
+
+namespace cli {
+namespace {
+
+constexpr std::string_view digits = "1234567890";
+constexpr std::string_view letters = "abcdefghijklmnoprstuvwxyzABCDEFGHIJKLMNOPRSTUVWXYZ";
+constexpr std::size_t legend_width = 78;
+constexpr std::size_t heading_width = 10;
+constexpr double slider_steps = 10;
+
+struct Family {
+    attacca_kind kind;
+    const char* heading;
+    attacca_command_type command;
+    attacca_command_type opposite;
+};
+
+constexpr std::array families{
+    Family{ATTACCA_STATES, "states", ATTACCA_DO_STATE, ATTACCA_DO_STATE},
+    Family{ATTACCA_EVENTS, "events", ATTACCA_DO_EVENT, ATTACCA_DO_EVENT},
+    Family{ATTACCA_STINGERS, "stingers", ATTACCA_DO_STINGER, ATTACCA_DO_STINGER},
+    Family{ATTACCA_TAGS, "tags", ATTACCA_DO_TAG, ATTACCA_DO_UNTAG},
+    Family{ATTACCA_DUCKS, "ducks", ATTACCA_DO_DUCK, ATTACCA_DO_UNDUCK},
+};
+
+}  // namespace
+
+Keys::Keys(const attacca::Score& score) {
+    std::string_view free_digits = digits;
+    std::string_view free_letters = letters;
+    for (const Family& family : families) {
+        for (const char* name : score.names(family.kind)) {
+            std::string_view& pool = family.kind == ATTACCA_STATES && !free_digits.empty() ? free_digits : free_letters;
+            if (pool.empty()) break;
+            bindings_.push_back({pool.front(), family.heading, name, family.command, family.opposite});
+            pool.remove_prefix(1);
+        }
+    }
+    const nlohmann::ordered_json contract = contract_of(score);
+    for (const auto& each : contract["parameters"]) sliders_.push_back({each["name"], each["range"][0], each["range"][1]});
+}
+
+void Keys::nudge(int direction, const attacca::Engine& engine) const {
+    const Slider& slider = sliders_[chosen_];
+    const double step = (slider.high - slider.low) / slider_steps;
+    const double steps = std::round((engine.snapshot()->parameter_values[chosen_] - slider.low) / step) + direction;
+    engine.set_parameter(slider.name.c_str(), slider.low + (steps * (slider.high - slider.low) / slider_steps));
+}
+
+void Keys::press(char key, const attacca::Engine& engine) {
+    if (key == ' ') std::ignore = engine.position().paused != 0 ? engine.resume() : engine.pause();
+    if (!sliders_.empty()) {
+        if (key == '>' || key == '\t') chosen_ = (chosen_ + 1) % sliders_.size();
+        if (key == '<') chosen_ = (chosen_ + sliders_.size() - 1) % sliders_.size();
+        if (key == '+' || key == '=' || key == '-') nudge(key == '-' ? -1 : 1, engine);
+    }
+    const auto binding = std::ranges::find(bindings_, key, &Binding::key);
+    if (binding == bindings_.end()) return;
+    const bool sent{engine.send({.type = binding->on ? binding->opposite : binding->command, .name = binding->name})};
+    if (sent && binding->opposite != binding->command) binding->on = !binding->on;
+}
+
+std::vector<std::string> Keys::legend() const {
+    std::vector<std::string> lines;
+    const char* heading = nullptr;
+    for (const Binding& binding : bindings_) {
+        const std::string entry = fmt::format("[{}] {}{}  ", binding.key, binding.name, binding.on ? " (on)" : "");
+        if (binding.heading != heading || width_of(lines.back()) + width_of(entry) > legend_width) {
+            lines.push_back(padded(std::exchange(heading, binding.heading) != binding.heading ? heading : "", heading_width));
+        }
+        lines.back() += entry;
+    }
+    lines.push_back(padded("", heading_width) + "[space] pause  [q] quit");
+    if (!sliders_.empty()) lines.back() += fmt::format("  [↑↓] {}{}", sliders_[chosen_].name, sliders_.size() > 1 ? "  [←→] another" : "");
+    return lines;
+}
+
+}  // namespace cli

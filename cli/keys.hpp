@@ -1,0 +1,40 @@
+#pragma once
+
+#include <attacca/attacca.hpp>
+#include <string>
+#include <vector>
+
+namespace cli {
+
+// A key for each state, event, stinger, tag and duck of a score, and the arrows for its parameters.
+class Keys {
+public:
+    explicit Keys(const attacca::Score& score);
+
+    void press(char key, const attacca::Engine& engine);
+    [[nodiscard]] std::vector<std::string> legend() const;
+
+private:
+    struct Binding {
+        char key;
+        const char* heading;
+        const char* name;
+        attacca_command_type command;
+        // For a switch, what the next press but one sends.
+        attacca_command_type opposite;
+        bool on = false;
+    };
+    struct Slider {
+        std::string name;
+        double low;
+        double high;
+    };
+
+    void nudge(int direction, const attacca::Engine& engine) const;
+
+    std::vector<Binding> bindings_;
+    std::vector<Slider> sliders_;
+    std::size_t chosen_ = 0;
+};
+
+}  // namespace cli

@@ -1,0 +1,26 @@
+#include <unistd.h>
+
+#include "live.hpp"
+#include "staged_file.hpp"
+#include "terminal.hpp"
+
+namespace cli {
+
+void play(const Options& options) {
+    const std::uint32_t recorded = ATTACCA_RECORD;
+    Session session{options, ATTACCA_METERS | (options.record.empty() ? 0 : recorded)};
+    session.protect_inputs(options.record);
+    if (interrupted()) return;
+    std::optional<StagedFile> recording;
+    if (!options.record.empty()) recording.emplace(options.record);
+    // With no one at the keys to stop it, it plays as long as `render` would.
+    const bool bounded = options.seconds || isatty(STDIN_FILENO) == 0;
+    perform(options, session, bounded ? std::optional{session.length()} : std::nullopt, {});
+    if (!recording) return;
+    const auto cues = session.engine().recording();
+    require(cues);
+    recording->write(*cues);
+    recording->commit();
+}
+
+}  // namespace cli

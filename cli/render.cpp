@@ -1,0 +1,71 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <nlohmann/json.hpp>
+
+#include "audio_writer.hpp"
+#include "session.hpp"
+#include "terminal.hpp"
+
+namespace cli {
+namespace {
+
+// Blocks are gathered into writes of about this many frames, so the file does not depend on the block size.
+constexpr std::int64_t frames_in_write = 32768;
+
+std::string line_for(const attacca_event& event) {
+    nlohmann::ordered_json line{{"frame", event.frame}, {"type", attacca_event_type_name(event.type)}};
+    if (*event.name != '\0') line["name"] = event.name;
+    if (event.bar > 0) line.update({{"bar", event.bar}, {"beat", event.beat}});
+    return json_text(line) + '\n';
+}
+
+void render_all(const Options& options, Session& session, AudioWriter& audio, StagedFile* events, std::int64_t length) {
+    ProgressBar progress;
+    std::vector<float> samples(2 * frames_in_write);
+    for (std::int64_t first = 0; first < length; first += frames_in_write) {
+        if (interrupted()) throw Failure{"interrupted; nothing was written"};
+        const std::int64_t last = std::min(length, first + frames_in_write);
+        const auto part = [&](std::int64_t from, std::int64_t to) {
+            return std::span{samples}.subspan(static_cast<std::size_t>(2 * (from - first)), static_cast<std::size_t>(2 * (to - from)));
+        };
+        for (std::int64_t now = first; now < last;) {
+            const std::int64_t stop = session.send_cues(now, std::min<std::int64_t>(last, now + options.block));
+            session.engine().render(part(now, stop));
+            now = stop;
+            if (events == nullptr) continue;
+            while (const auto event = session.engine().poll_event()) events->write(line_for(*event));
+        }
+        audio.write(part(first, last));
+        progress.show(static_cast<double>(last) / static_cast<double>(length));
+    }
+}
+
+}  // namespace
+
+void render(const Options& options) {
+    audio_format_of(options.output);
+    if (std::filesystem::path{options.events}.lexically_normal() == std::filesystem::path{options.output}.lexically_normal()) {
+        throw Failure{"the audio and the events need a file each", wrong_call};
+    }
+    // Rendering outruns any worker, so one thread does it all.
+    Session session{options, ATTACCA_NO_THREAD};
+    session.protect_inputs(options.output);
+    session.protect_inputs(options.events);
+    const std::int64_t length = session.length();
+    if (interrupted()) return;
+
+    AudioWriter audio{options.output, options.rate, length};
+    std::optional<StagedFile> events;
+    if (!options.events.empty()) events.emplace(options.events);
+    render_all(options, session, audio, events ? &*events : nullptr, length);
+    if (events) events->finish();
+    audio.commit();
+    if (events) events->commit();
+    if (*session.engine().position().state == '\0' && options.cues.empty()) {
+        fmt::print(stderr, "attacca: warning: the score has no 'start' and there are no cues, so the output is silent\n");
+    }
+}
+
+}  // namespace cli

@@ -1,0 +1,96 @@
+#include "session.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <nlohmann/json.hpp>
+
+#include "terminal.hpp"
+
+namespace cli {
+namespace {
+
+// Leaves room in the engine's queue for keys, and for the change of score that playing a file makes.
+constexpr std::size_t most_cues_ahead = 900;
+
+template <class T>
+T reported(attacca::Outcome<T> outcome, const attacca::Report& report) {
+    print_report(report);
+    if (!outcome) throw Failure{report ? "" : outcome.message()};
+    return *std::move(outcome);
+}
+
+}  // namespace
+
+void require(const attacca::Status& status) {
+    if (!status) throw Failure{status.message()};
+}
+
+void print_report(const attacca::Report& report) {
+    if (report) fmt::print(stderr, "{}", printable(report->text));
+}
+
+attacca::Score load_score(const Options& options) {
+    attacca::Report report;
+    return reported(attacca::Score::load(options.score.c_str(), options.files, &report), report);
+}
+
+nlohmann::ordered_json contract_of(const attacca::Score& score) {
+    const auto text = score.describe();
+    require(text);
+    return nlohmann::ordered_json::parse(*text);
+}
+
+std::string json_text(const nlohmann::ordered_json& value, int indent) {
+    return value.dump(indent, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+Session::Session(const Options& options, std::uint32_t flags) : options_(options), score_(load_score(options)) {
+    attacca::Report report;
+    if (!options.cues.empty()) cues_ = reported(score_.load_cues(options.cues.c_str(), options.rate, options.files, &report), report);
+    if (options.cache == 0) flags |= ATTACCA_NO_CACHE;
+    const attacca_config config{0, options.rate, options.seed, options.cache, flags, options.files};
+    engine_ = reported(attacca::Engine::create(score_, config), nullptr);
+}
+
+std::int64_t Session::length() const {
+    if (options_.seconds) return std::llround(*options_.seconds * options_.rate);
+    const nlohmann::ordered_json contract = contract_of(score_);
+    double longest = 0;
+    for (const auto& segment : contract["segments"]) longest = std::max(longest, segment["seconds"].get<double>());
+    const std::int64_t last_cue = cues_ && cues_->count > 0 ? cues_->commands[cues_->count - 1]->frame : 0;
+    return last_cue + std::llround(std::clamp(longest + 4, 8.0, 600.0) * options_.rate);
+}
+
+void Session::protect_inputs(const std::string& output) const {
+    std::error_code missing;
+    if (options_.files != nullptr || !std::filesystem::exists(output, missing)) return;
+    std::vector<std::string> inputs = contract_of(score_)["files"];
+    inputs.insert(inputs.end(), {options_.score, options_.cues});
+    for (const attacca_command* cue : cues_ ? std::span{cues_->commands, cues_->count} : std::span<const attacca_command* const>{}) {
+        if (cue->type == ATTACCA_DO_PLAY_FILE) inputs.emplace_back(cue->name);
+    }
+    if (std::ranges::any_of(inputs, [&](const std::string& input) { return std::filesystem::equivalent(input, output, missing); })) {
+        throw Failure{fmt::format("'{}' is one of this command's own inputs; write to another file", output), wrong_call};
+    }
+}
+
+std::int64_t Session::send_cues(std::int64_t now, std::int64_t end) {
+    if (!cues_) return end;
+    while (passed_ < sent_ && cues_->commands[passed_]->frame < now) ++passed_;
+    for (; sent_ < cues_->count && cues_->commands[sent_]->frame < end; ++sent_) {
+        const attacca_command& cue = *cues_->commands[sent_];
+        if (cue.frame > now && sent_ - passed_ >= most_cues_ahead) return cue.frame;
+        const attacca::Status status = engine_.send(cue);
+        if (status.code() == ATTACCA_QUEUE_FULL) return std::max(cue.frame, now + 1);
+        if (!status) {
+            throw Failure{fmt::format("{}: at {:g} s: {}", options_.cues, static_cast<double>(cue.frame) / options_.rate,
+                                      status.message())};
+        }
+    }
+    return end;
+}
+
+}  // namespace cli

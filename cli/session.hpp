@@ -1,0 +1,43 @@
+#pragma once
+
+#include <attacca/attacca.hpp>
+#include <cstdint>
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+
+#include "commands.hpp"
+
+namespace cli {
+
+void require(const attacca::Status& status);
+void print_report(const attacca::Report& report);
+// Prints its errors and warnings.
+attacca::Score load_score(const Options& options);
+nlohmann::ordered_json contract_of(const attacca::Score& score);
+std::string json_text(const nlohmann::ordered_json& value, int indent = -1);
+
+// A score and its cues on an engine.
+class Session {
+public:
+    Session(const Options& options, std::uint32_t flags);
+
+    [[nodiscard]] const attacca::Score& score() const { return score_; }
+    [[nodiscard]] const attacca::Engine& engine() const { return engine_; }
+    // `--seconds`, or else far enough past the last cue to hear the longest segment go round.
+    [[nodiscard]] std::int64_t length() const;
+    // Refuses to write over the score, its audio or the cues.
+    void protect_inputs(const std::string& output) const;
+
+    // Sends the cues before `end`, given that `now` has been rendered. Returns how far it is safe to render.
+    std::int64_t send_cues(std::int64_t now, std::int64_t end);
+
+private:
+    const Options& options_;
+    attacca::Score score_;
+    attacca::Cues cues_;
+    attacca::Engine engine_;
+    std::size_t sent_ = 0;
+    std::size_t passed_ = 0;
+};
+
+}  // namespace cli

@@ -1,0 +1,57 @@
+#include "staged_file.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <system_error>
+
+#include "commands.hpp"
+
+namespace cli {
+
+namespace fs = std::filesystem;
+
+StagedFile::StagedFile(const std::string& path) : name_(path) {
+    if (path == "-") return;
+    std::error_code ignored;
+    const fs::file_status existing = fs::status(path, ignored);
+    if (fs::exists(existing) && !fs::is_regular_file(existing)) {
+        file_ = std::fopen(path.c_str(), "wb");
+    } else {
+        target_ = fs::exists(existing) ? fs::canonical(path) : fs::path{path};
+        temporary_ = target_.parent_path() / fmt::format(".attacca-{}-{}.part", getpid(), static_cast<void*>(this));
+        file_ = std::fopen(temporary_.c_str(), "wb+x");
+    }
+    if (file_ == nullptr) fail_with_errno();
+    if (fs::is_regular_file(existing)) fs::permissions(temporary_, existing.permissions(), ignored);
+}
+
+StagedFile::~StagedFile() {
+    if (file_ != stdout) std::fclose(file_);
+    std::error_code ignored;
+    if (!temporary_.empty()) fs::remove(temporary_, ignored);
+}
+
+void StagedFile::fail(std::string_view cause) const { throw Failure{fmt::format("cannot write '{}': {}", name_, cause)}; }
+
+void StagedFile::fail_with_errno() const { fail(std::generic_category().message(errno)); }
+
+void StagedFile::write(std::string_view bytes) {
+    if (std::fwrite(bytes.data(), 1, bytes.size(), file_) != bytes.size()) fail_with_errno();
+}
+
+void StagedFile::finish() {
+    if (std::fflush(file_) != 0) fail_with_errno();
+}
+
+void StagedFile::commit() {
+    finish();
+    if (temporary_.empty()) return;
+    std::error_code error;
+    fs::rename(temporary_, target_, error);
+    if (error) fail(error.message());
+    temporary_.clear();
+}
+
+}  // namespace cli

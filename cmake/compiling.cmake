@@ -1,0 +1,22 @@
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+
+# A fused multiply-add rounds differently, and the samples must not depend on the processor.
+add_compile_options(-ffp-contract=off -Wall -Wextra -Wshadow -Wconversion -Wno-missing-field-initializers)
+# g++ 12 reports overlapping copies, and uninitialised optionals, that do not exist.
+add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict;-Wno-maybe-uninitialized>")
+if(ATTACCA_STRICT)
+  add_compile_options(-Werror)
+endif()
+if(ATTACCA_SANITIZE)
+  add_compile_options(-fsanitize=${ATTACCA_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${ATTACCA_SANITIZE})
+endif()
+if(ATTACCA_SANITIZE MATCHES realtime)
+  add_compile_definitions(ATTACCA_REALTIME_SANITIZER)
+endif()

@@ -1,0 +1,5 @@
+# The libraries that Attacca links. The installed package reads this file too, for the static library.
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+set(attacca_pkg_modules libhwy sndfile flac vorbis ogg opus opusfile libmpg123)
+pkg_check_modules(attacca_deps REQUIRED QUIET IMPORTED_TARGET GLOBAL ${attacca_pkg_modules})

@@ -1,0 +1,529 @@
+/**
+ * Attacca, an adaptive-music engine for games. The comments in this header are the specification of the C API.
+ *
+ * Threads. Each call is marked:
+ *   [any thread]   May be called from several threads at once. It may allocate or wait for a lock, so keep it out of
+ *                  an audio callback.
+ *   [audio thread] One thread at a time for each engine. Never allocates, locks, throws or touches a file.
+ *   [owner]        No other call on the same object may be running.
+ *
+ * Failures. A call that fails returns a code other than ATTACCA_OK, changes nothing, and leaves a message for
+ * attacca_last_error(). A null or a wrong name is such a failure. The free and destroy calls accept null.
+ *
+ * Structs. A struct that you fill in or hand over starts with `size`: zero it and set that to its sizeof, as
+ * `attacca_config config = {sizeof config};` does. Zero is the default of every field. Later versions only add fields
+ * at the end. Structs that the library hands back by pointer only grow too.
+ *
+ * Text is UTF-8. Audio is 32-bit float stereo. Frames count from the engine's first render call.
+ */
+#ifndef ATTACCA_ATTACCA_H
+#define ATTACCA_ATTACCA_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(ATTACCA_STATIC) && defined(_WIN32)
+#define ATTACCA_API
+#elif defined(_WIN32) && defined(ATTACCA_BUILDING)
+#define ATTACCA_API __declspec(dllexport)
+#elif defined(_WIN32)
+#define ATTACCA_API __declspec(dllimport)
+#else
+#define ATTACCA_API __attribute__((visibility("default")))
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Results ---- */
+
+typedef int32_t attacca_result;
+enum {
+    ATTACCA_OK = 0,
+    /** A null, a struct with no size, or a number out of range. */
+    ATTACCA_BAD_ARGUMENT = 1,
+    /** The score has no such state, parameter, event, stinger, marker, bus or duck. */
+    ATTACCA_UNKNOWN_NAME = 2,
+    /** A score, audio file, cue file or saved state is missing or faulty. */
+    ATTACCA_BAD_INPUT = 3,
+    /** 2,048 commands are waiting to be rendered. Try again after a render call. */
+    ATTACCA_QUEUE_FULL = 4,
+    /** The system refused memory or a thread. */
+    ATTACCA_NO_RESOURCES = 5
+};
+
+/** [any thread] The library's version, such as "0.1.0". */
+ATTACCA_API const char* attacca_version(void);
+/** [any thread] A fixed phrase for a result code. Safe on the audio thread too. */
+ATTACCA_API const char* attacca_result_text(attacca_result result);
+/** [any thread] The cause of the calling thread's last failure, valid until its next. Render calls leave none. */
+ATTACCA_API const char* attacca_last_error(void);
+/** [any thread] Frees text that the library has handed back through a `char**`. */
+ATTACCA_API void attacca_text_free(char* text);
+
+typedef struct attacca_names {
+    const char* const* items;
+    uint32_t count;
+} attacca_names;
+
+/* ---- Reports ---- */
+
+typedef struct attacca_diagnostic {
+    /** 1 for an error, 0 for a warning. */
+    int32_t is_error;
+    /** From 1, or 0 if it concerns the whole file. */
+    int32_t line;
+    int32_t column;
+    const char* message;
+} attacca_diagnostic;
+
+/** Everything that is wrong with one file, in the file's order. */
+typedef struct attacca_report {
+    const char* file;
+    /** A line for each diagnostic, as "score.toml:12:8: error: ...". Empty if there is none. */
+    const char* text;
+    const attacca_diagnostic* diagnostics;
+    uint32_t count;
+} attacca_report;
+
+/** [owner] */
+ATTACCA_API void attacca_report_free(const attacca_report* report);
+
+/* ---- Files ---- */
+
+/**
+ * The game's own file system. The callbacks run on the thread that loads a score, plays a file or restores a save,
+ * never on the audio thread, and must not call the engine. Each file is closed before that call returns.
+ */
+typedef struct attacca_files {
+    uint32_t size;
+    void* user;
+    /** Returns a handle and sets the file's size in bytes, or returns null. Paths use "/". */
+    void* (*open)(void* user, const char* path, uint64_t* size);
+    /** Returns how many bytes it read, which may be fewer than asked for; 0 is a failure. */
+    uint64_t (*read)(void* user, void* file, uint64_t offset, void* into, uint64_t size);
+    void (*close)(void* user, void* file);
+} attacca_files;
+
+/* ---- Scores ---- */
+
+/** A validated score and its audio. It never changes, so any number of threads and engines can share it. */
+typedef struct attacca_score attacca_score;
+
+/**
+ * [any thread] Loads and validates a score and all of its audio. With null `files`, reads from disk.
+ * If `report` is not null it receives every error and warning, on success too; free it.
+ */
+ATTACCA_API attacca_result attacca_score_load(const char* path, const attacca_files* files, attacca_score** score,
+                                              const attacca_report** report);
+/** [any thread] As attacca_score_load, from text. `path` names it in messages, and audio is found from its folder. */
+ATTACCA_API attacca_result attacca_score_load_memory(const char* text, size_t size, const char* path,
+                                                     const attacca_files* files, attacca_score** score,
+                                                     const attacca_report** report);
+/** [owner] Engines that play the score keep what they need of it. */
+ATTACCA_API void attacca_score_free(attacca_score* score);
+/** [any thread] Runs the score's `[[expect]]` entries. ATTACCA_BAD_INPUT if one fails. `report` may be null. */
+ATTACCA_API attacca_result attacca_score_check(const attacca_score* score, const attacca_report** report);
+/** [any thread] The score's contract as JSON, as `attacca check --json` prints it. */
+ATTACCA_API attacca_result attacca_score_describe(const attacca_score* score, char** json);
+
+typedef int32_t attacca_kind;
+enum {
+    ATTACCA_STATES = 0,
+    ATTACCA_PARAMETERS = 1,
+    ATTACCA_TAGS = 2,
+    ATTACCA_EVENTS = 3,
+    ATTACCA_STINGERS = 4,
+    ATTACCA_DUCKS = 5,
+    ATTACCA_BUSES = 6,
+    ATTACCA_LAYERS = 7,
+    ATTACCA_STEMS = 8,
+    ATTACCA_SEGMENTS = 9,
+    ATTACCA_MARKERS = 10
+};
+
+/** [any thread] The names of one kind, in the order of the score. They live as long as the score. */
+ATTACCA_API attacca_result attacca_score_names(const attacca_score* score, attacca_kind kind, attacca_names* names);
+
+/* ---- Layers ---- */
+
+typedef struct attacca_setting {
+    const char* parameter;
+    double value;
+} attacca_setting;
+
+/** All that decides which layers are active. */
+typedef struct attacca_situation {
+    uint32_t size;
+    const char* state;
+    const attacca_setting* settings;
+    uint32_t setting_count;
+    attacca_names tags;
+} attacca_situation;
+
+/**
+ * [any thread] The resolver: a pure function that allocates nothing when it succeeds. Sets `active[i]` to 1 if layer i
+ * of ATTACCA_LAYERS is active, and to 0 if it is removed. Parameters with no setting are at their defaults.
+ */
+ATTACCA_API attacca_result attacca_score_resolve(const attacca_score* score, const attacca_situation* situation,
+                                                 uint8_t* active, uint32_t capacity);
+
+/* ---- Making a score in code ---- */
+
+/** Collects an arrangement. Names are checked when it is built. */
+typedef struct attacca_builder attacca_builder;
+
+/** A layer is active when each condition that is not null holds. */
+typedef struct attacca_layer_spec {
+    uint32_t size;
+    const char* id;
+    const char* stem;
+    double gain_db;
+    const char* state;
+    /** Its range includes both ends. */
+    const char* parameter;
+    double low;
+    double high;
+    const char* tag;
+    /** Of the layers of a group, only the first that matches is active. */
+    const char* group;
+} attacca_layer_spec;
+
+/** [any thread] */
+ATTACCA_API attacca_result attacca_builder_create(attacca_builder** builder);
+/** [owner] */
+ATTACCA_API void attacca_builder_free(attacca_builder* builder);
+/** [owner] Adds a stem to a segment, which is made if it is new. A required stem must be heard in some state. */
+ATTACCA_API attacca_result attacca_builder_add_stem(attacca_builder* builder, const char* segment, const char* stem,
+                                                    const char* path, int32_t required);
+/** [owner] `play` names a segment or playlist, or is null for silence. The first state is the start state. */
+ATTACCA_API attacca_result attacca_builder_add_state(attacca_builder* builder, const char* name, const char* play);
+/** [owner] */
+ATTACCA_API attacca_result attacca_builder_add_parameter(attacca_builder* builder, const char* name, double low,
+                                                         double high, double initial);
+/** [owner] */
+ATTACCA_API attacca_result attacca_builder_add_layer(attacca_builder* builder, const attacca_layer_spec* layer);
+/** [owner] Adds an `[[expect]]` entry. */
+ATTACCA_API attacca_result attacca_builder_add_expectation(attacca_builder* builder, const char* id,
+                                                           const attacca_situation* situation, attacca_names active,
+                                                           attacca_names removed);
+/** [owner] Adds anything else, written as in a score. Tables merge, top-level lists grow, other values are replaced. */
+ATTACCA_API attacca_result attacca_builder_add_toml(attacca_builder* builder, const char* toml);
+/**
+ * [owner] Adds the default arrangement: the stems, states, layers and expectations of examples/arena.
+ * Its audio is `folder`/AmbientPad`ending` and likewise Bass, Drums, Strings, Brass, Melody and Choir.
+ */
+ATTACCA_API attacca_result attacca_builder_add_default_arrangement(attacca_builder* builder, const char* folder,
+                                                                   const char* ending);
+/** [owner] The arrangement as a score's text. The lines in a report from attacca_builder_build are this text's. */
+ATTACCA_API attacca_result attacca_builder_text(const attacca_builder* builder, char** text);
+/** [owner] Validates the arrangement and loads its audio, as attacca_score_load does. */
+ATTACCA_API attacca_result attacca_builder_build(const attacca_builder* builder, const attacca_files* files,
+                                                 attacca_score** score, const attacca_report** report);
+
+/* ---- Engines ---- */
+
+typedef struct attacca_engine attacca_engine;
+
+enum {
+    /** Starts no thread. The render call decodes what it needs, unless you call attacca_engine_work. */
+    ATTACCA_NO_THREAD = 1,
+    /** Keeps no decoded audio beyond what is about to be played. */
+    ATTACCA_NO_CACHE = 2,
+    /** Measures each stem's peak for the snapshot. */
+    ATTACCA_METERS = 4,
+    /** Keeps every command for attacca_recording. */
+    ATTACCA_RECORD = 8
+};
+
+typedef struct attacca_config {
+    uint32_t size;
+    /** The output rate, from 8,000 to 384,000 Hz. 0 is 48,000. */
+    uint32_t rate;
+    /** Decides every random choice. */
+    uint64_t seed;
+    /** The budget for decoded audio. 0 is 64. */
+    uint32_t cache_megabytes;
+    uint32_t flags;
+    /** For attacca_play_file; null reads from disk. The struct is copied, and its `user` must outlive the engine. */
+    const attacca_files* files;
+} attacca_config;
+
+/** [any thread] `config` may be null for the defaults. With a null score the engine is silent until it is given music. */
+ATTACCA_API attacca_result attacca_engine_create(const attacca_config* config, const attacca_score* score,
+                                                 attacca_engine** engine);
+/** [owner] Stop the audio callback first. */
+ATTACCA_API void attacca_engine_destroy(attacca_engine* engine);
+/**
+ * [any thread] Makes this the engine's score, from the next block. The state, parameters, tags, ducks and volumes that
+ * it shares with the old one carry over by name, and music that it plays alike goes on undisturbed. If the current
+ * state is not among its states, the music goes to its start state.
+ */
+ATTACCA_API attacca_result attacca_engine_register(attacca_engine* engine, const attacca_score* score);
+/** [any thread] With ATTACCA_NO_THREAD, does the worker's job: call it from a job of your own, 10 times a second or more. */
+ATTACCA_API attacca_result attacca_engine_work(attacca_engine* engine);
+
+/* ---- Rendering ---- */
+
+/** [audio thread] Fills `out` with `frames` interleaved frames. */
+ATTACCA_API attacca_result attacca_render(attacca_engine* engine, float* out, uint32_t frames);
+/** [audio thread] Fills two planes. */
+ATTACCA_API attacca_result attacca_render_planar(attacca_engine* engine, float* left, float* right, uint32_t frames);
+
+typedef struct attacca_output {
+    /** Null for "master". */
+    const char* bus;
+    /** Interleaved stereo, or the left plane if `right` is not null. */
+    float* samples;
+    float* right;
+} attacca_output;
+
+/**
+ * [audio thread] Renders up to 64 buses apart. A bus that is listed comes out after its own gain, ducks and effects and
+ * is left out of its parent, so nothing is heard twice. After ATTACCA_UNKNOWN_NAME the music has still moved on, and
+ * the output whose bus is unknown or listed twice is silent.
+ */
+ATTACCA_API attacca_result attacca_render_buses(attacca_engine* engine, const attacca_output* outputs, uint32_t count,
+                                                uint32_t frames);
+
+/* ---- Commands: all are [any thread]. Each is queued, and takes effect on the first frame of the next block. ---- */
+
+/** Asks for a state. Asking for the current one cancels a pending change and does nothing else. */
+ATTACCA_API attacca_result attacca_set_state(attacca_engine* engine, const char* state);
+/** The value is clamped to the parameter's range. */
+ATTACCA_API attacca_result attacca_set_parameter(attacca_engine* engine, const char* parameter, double value);
+/** Sets or clears a tag. It need not be one that the score uses. Up to 256 can be set at once. */
+ATTACCA_API attacca_result attacca_set_tag(attacca_engine* engine, const char* tag, int32_t present);
+/** Tells the score's rules what has happened in the game. */
+ATTACCA_API attacca_result attacca_post_event(attacca_engine* engine, const char* event);
+ATTACCA_API attacca_result attacca_trigger_stinger(attacca_engine* engine, const char* stinger);
+/** Ducks are counted: the bus comes back up after as many calls of attacca_unduck. */
+ATTACCA_API attacca_result attacca_duck(attacca_engine* engine, const char* duck);
+ATTACCA_API attacca_result attacca_unduck(attacca_engine* engine, const char* duck);
+/** Side-chains a duck from the game's own signal: pass its recent peak, from 0 to 1, more often than the duck's `hold`. */
+ATTACCA_API attacca_result attacca_key_duck(attacca_engine* engine, const char* duck, double peak);
+/** The player's volume for a bus, up to +24 dB; -60 or less is off. It adds to the bus's gain and ducks. */
+ATTACCA_API attacca_result attacca_set_volume(attacca_engine* engine, const char* bus, double db);
+ATTACCA_API attacca_result attacca_set_mute(attacca_engine* engine, const char* bus, int32_t muted);
+/** From 20 Hz; 20,000 or more is off. */
+ATTACCA_API attacca_result attacca_set_lowpass(attacca_engine* engine, const char* bus, double hertz);
+/** Fades out, then holds the music and its timers. Commands sent meanwhile are heard on resuming. */
+ATTACCA_API attacca_result attacca_pause(attacca_engine* engine, double fade_seconds);
+ATTACCA_API attacca_result attacca_resume(attacca_engine* engine, double fade_seconds);
+/** Fades out everything, stingers and tails too, and leaves the engine in no state. */
+ATTACCA_API attacca_result attacca_stop(attacca_engine* engine, double fade_seconds);
+/** Jumps within the segment that is playing, to a marker's name or a position such as "12.5 s" or "bar 5 beat 2". */
+ATTACCA_API attacca_result attacca_seek(attacca_engine* engine, const char* position);
+/** Forgets where a state's music was left, so that `enter = "resume"` starts it afresh. Null forgets all. */
+ATTACCA_API attacca_result attacca_forget(attacca_engine* engine, const char* state);
+/**
+ * Loops a file that no score names, as the state "file:PATH". If it is the one playing, nothing changes; otherwise it
+ * blends in. The call reads the file before it returns.
+ */
+ATTACCA_API attacca_result attacca_play_file(attacca_engine* engine, const char* path, double fade_out_seconds,
+                                             double fade_in_seconds);
+
+typedef int32_t attacca_command_type;
+/** Each is one of the calls above or below. The comments say which fields it reads. */
+enum {
+    ATTACCA_DO_STATE = 0,     /**< name */
+    ATTACCA_DO_STOP = 1,      /**< fade_out */
+    ATTACCA_DO_SET = 2,       /**< name, value */
+    ATTACCA_DO_TAG = 3,       /**< name */
+    ATTACCA_DO_UNTAG = 4,     /**< name */
+    ATTACCA_DO_EVENT = 5,     /**< name */
+    ATTACCA_DO_STINGER = 6,   /**< name */
+    ATTACCA_DO_SEEK = 7,      /**< name: the position */
+    ATTACCA_DO_FORGET = 8,    /**< name, or null */
+    ATTACCA_DO_DUCK = 9,      /**< name */
+    ATTACCA_DO_UNDUCK = 10,   /**< name */
+    ATTACCA_DO_KEY = 11,      /**< name, value */
+    ATTACCA_DO_VOLUME = 12,   /**< name, value, fade_in */
+    ATTACCA_DO_MUTE = 13,     /**< name, value: 0 unmutes, fade_in */
+    ATTACCA_DO_LOWPASS = 14,  /**< name, value, fade_in */
+    ATTACCA_DO_PAUSE = 15,    /**< fade_out */
+    ATTACCA_DO_RESUME = 16,   /**< fade_in */
+    ATTACCA_DO_RESTORE = 17,  /**< name: the saved state */
+    ATTACCA_DO_PLAY_FILE = 18 /**< name: the path, fade_out, fade_in */
+};
+
+typedef struct attacca_command {
+    uint32_t size;
+    attacca_command_type type;
+    const char* name;
+    double value;
+    /** Seconds. */
+    double fade_out;
+    double fade_in;
+    /** The frame on which it takes effect. 0, like any frame that has passed, is the first of the next block. */
+    int64_t frame;
+} attacca_command;
+
+/** Any command, for a given frame. Commands for one frame take effect in the order in which they were sent. */
+ATTACCA_API attacca_result attacca_send(attacca_engine* engine, const attacca_command* command);
+
+/** The layers after an evaluation. */
+typedef struct attacca_evaluation {
+    attacca_names active;
+    /** Those that were not active before it. */
+    attacca_names added;
+    /** Those that were active before it, and no longer are. */
+    attacca_names removed;
+} attacca_evaluation;
+
+/**
+ * Sets the state, the given parameters and the whole set of tags on one frame, and says at once what that does to the
+ * layers. A null state leaves the state as it is. The music follows by the score's transitions and fades.
+ */
+ATTACCA_API attacca_result attacca_evaluate(attacca_engine* engine, const attacca_situation* situation,
+                                            const attacca_evaluation** evaluation);
+/** [owner] */
+ATTACCA_API void attacca_evaluation_free(const attacca_evaluation* evaluation);
+
+/* ---- Saving and recording ---- */
+
+/**
+ * [any thread] The whole musical state as one line of text, including commands that are queued for the next block.
+ * Volumes, mutes, cut-offs set by the game, ducks and the pause belong to the game and are not in it.
+ */
+ATTACCA_API attacca_result attacca_save(attacca_engine* engine, char** saved);
+/**
+ * [any thread] Goes on from a saved state, after a 4 ms ramp out and another in. With the same score and rate the
+ * samples go on as they would have. Otherwise the state, position, parameters and tags are restored by name.
+ */
+ATTACCA_API attacca_result attacca_restore(attacca_engine* engine, const char* saved);
+/** [any thread] With ATTACCA_RECORD, the run so far as a cue file that `attacca render` replays sample for sample. */
+ATTACCA_API attacca_result attacca_recording(attacca_engine* engine, char** cues);
+
+/** A cue file's commands, in order of frame, ready for attacca_send. */
+typedef struct attacca_cues {
+    const attacca_command* const* commands;
+    uint32_t count;
+} attacca_cues;
+
+/** [any thread] Reads a cue file and checks it against a score. Times become frames at `rate`. */
+ATTACCA_API attacca_result attacca_cues_load(const char* path, const attacca_files* files, const attacca_score* score,
+                                             uint32_t rate, const attacca_cues** cues, const attacca_report** report);
+/** [owner] */
+ATTACCA_API void attacca_cues_free(const attacca_cues* cues);
+
+/* ---- What the music is doing. Names from these calls live as long as the engine, or the snapshot. ---- */
+
+typedef int32_t attacca_event_type;
+enum {
+    ATTACCA_EVENT_NONE = 0,
+    /** A state has been entered, at its sync point. */
+    ATTACCA_EVENT_STATE = 1,
+    /** A segment has been entered. */
+    ATTACCA_EVENT_SEGMENT = 2,
+    /** A segment has gone round. */
+    ATTACCA_EVENT_LOOP = 3,
+    ATTACCA_EVENT_BAR = 4,
+    ATTACCA_EVENT_BEAT = 5,
+    ATTACCA_EVENT_MARKER = 6,
+    ATTACCA_EVENT_STINGER = 7,
+    ATTACCA_EVENT_LAYER_ADDED = 8,
+    ATTACCA_EVENT_LAYER_REMOVED = 9,
+    /** Music that does not loop has reached its end. */
+    ATTACCA_EVENT_END = 10,
+    /** The engine has been stopped. */
+    ATTACCA_EVENT_STOP = 11
+};
+
+typedef struct attacca_event {
+    uint32_t size;
+    attacca_event_type type;
+    int64_t frame;
+    /** The state, marker, stinger or layer; for the others the segment. Never null. */
+    const char* name;
+    /** From 1, for bars and beats. */
+    int32_t bar;
+    int32_t beat;
+} attacca_event;
+
+/**
+ * [any thread] Takes the oldest event; its type is ATTACCA_EVENT_NONE if there is none. Up to 8,192 wait to be taken,
+ * and the snapshot counts those that found no room.
+ */
+ATTACCA_API attacca_result attacca_poll_event(attacca_engine* engine, attacca_event* event);
+/** [any thread] "state", "beat" and so on, as `attacca render --events` writes them. */
+ATTACCA_API const char* attacca_event_type_name(attacca_event_type type);
+
+typedef int32_t attacca_cause;
+enum {
+    ATTACCA_CAUSE_GAME = 0,
+    ATTACCA_CAUSE_START = 1,
+    ATTACCA_CAUSE_RULE = 2,
+    /** A playlist or a segment named it as its `end`. */
+    ATTACCA_CAUSE_END = 3,
+    ATTACCA_CAUSE_NEW_SCORE = 4
+};
+
+/** Where the music is at the end of the last block rendered. Names are empty, never null, when there is none. */
+typedef struct attacca_position {
+    uint32_t size;
+    int32_t paused;
+    /** How many frames have been rendered. */
+    int64_t frame;
+    const char* state;
+    const char* segment;
+    /** From the start of the segment's bar 1; negative in a pickup. */
+    double seconds;
+    /** From 1; a pickup is in bar 0. These five are all 0 without a tempo. */
+    int32_t bar;
+    int32_t beat;
+    int32_t beats_in_bar;
+    double beat_fraction;
+    double tempo;
+    /** The change that is waiting for its sync point, and the frame on which it will land, or -1. */
+    const char* pending_state;
+    int64_t pending_frame;
+    /** What decided the pending change, or with none the last. A line is the score's, or 0 for no rule or the default. */
+    attacca_cause cause;
+    int32_t rule_line;
+    int32_t transition_line;
+} attacca_position;
+
+/** [any thread] */
+ATTACCA_API attacca_result attacca_get_position(attacca_engine* engine, attacca_position* position);
+
+/** One consistent picture of the engine at the end of the last block rendered. */
+typedef struct attacca_snapshot {
+    const attacca_position* position;
+    /** Whether the engine has been given a score. */
+    int32_t registered;
+    uint32_t layer_count;
+    attacca_names active_layers;
+    /** What the most recent change of layers did. */
+    attacca_names last_added;
+    attacca_names last_removed;
+    attacca_names expectations_held;
+    attacca_names expectations_failed;
+    attacca_names tags;
+    attacca_names parameters;
+    const double* parameter_values;
+    /** With ATTACCA_METERS, each stem's recent peak before its bus; otherwise empty. */
+    attacca_names stems;
+    const float* stem_peaks;
+    /** Recordings that are playing or planned, how many of them are audible, and how many there was no room for. */
+    uint32_t voices;
+    uint32_t voices_heard;
+    uint64_t voices_refused;
+    /** Bytes of audio: as loaded, being decoded ahead, and cached. */
+    uint64_t memory;
+    /** Pages of up to 4,096 frames that the render call decoded itself because no worker had. They cost time, not sound. */
+    uint64_t late_reads;
+    uint64_t lost_events;
+} attacca_snapshot;
+
+/** [any thread] */
+ATTACCA_API attacca_result attacca_snapshot_take(attacca_engine* engine, const attacca_snapshot** snapshot);
+/** [owner] */
+ATTACCA_API void attacca_snapshot_free(const attacca_snapshot* snapshot);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,78 @@
+#include "api/boundary.hpp"
+
+using namespace attacca;
+using namespace attacca::api;
+
+namespace {
+
+constexpr std::uint32_t default_cache_megabytes = 64;
+constexpr std::uint32_t known_flags = ATTACCA_NO_THREAD | ATTACCA_NO_CACHE | ATTACCA_METERS | ATTACCA_RECORD;
+
+Result<Settings> settings_of(const attacca_config& config) {
+    const auto clock = clock_for(config.rate);
+    if (!clock) return pass_on(clock);
+    const auto open = opener_for(config.files);
+    if (!open) return pass_on(open);
+    if ((config.flags & ~known_flags) != 0) return fail("'flags' holds a flag that this version lacks", Fault::bad_argument);
+    const auto has = [&](std::uint32_t flag) { return (config.flags & flag) != 0; };
+    const std::uint64_t megabytes = config.cache_megabytes != 0 ? config.cache_megabytes : default_cache_megabytes;
+    const auto cache = static_cast<std::size_t>(std::min<std::uint64_t>(megabytes << 20U, SIZE_MAX));
+    return Settings{*clock, config.seed, has(ATTACCA_NO_CACHE) ? 0 : cache, !has(ATTACCA_NO_THREAD), has(ATTACCA_METERS),
+                    has(ATTACCA_RECORD), *open};
+}
+
+attacca_result render(attacca_engine* engine, std::span<const Output> outputs, std::uint32_t frames) noexcept {
+    if (engine == nullptr || std::ranges::count(outputs, nullptr, &Output::first) > 0) return ATTACCA_BAD_ARGUMENT;
+    return engine->renderer().render(outputs, {frames}) ? ATTACCA_OK : ATTACCA_UNKNOWN_NAME;
+}
+
+}  // namespace
+
+attacca_result attacca_engine_create(const attacca_config* config, const attacca_score* score, attacca_engine** engine) {
+    clear_outputs(engine);
+    return guarded({{"engine", engine}}, [&] {
+        const Result<attacca_config> given = config != nullptr ? read_sized(config) : attacca_config{};
+        return given.and_then(settings_of).map([&](const Settings& settings) {
+            *engine = new attacca_engine{settings, score != nullptr ? score->loaded.score : nullptr};
+        });
+    });
+}
+
+void attacca_engine_destroy(attacca_engine* engine) { delete engine; }
+
+attacca_result attacca_engine_register(attacca_engine* engine, const attacca_score* score) {
+    return guarded({{"engine", engine}, {"score", score}}, [&] { return engine->controller().register_score(score->loaded); });
+}
+
+attacca_result attacca_engine_work(attacca_engine* engine) {
+    return guarded({{"engine", engine}}, [&] {
+        engine->loader().step();
+        return Result<>{};
+    });
+}
+
+attacca_result attacca_render(attacca_engine* engine, float* out, uint32_t frames) {
+    return render(engine, std::array{Output{nullptr, out, nullptr}}, frames);
+}
+
+attacca_result attacca_render_planar(attacca_engine* engine, float* left, float* right, uint32_t frames) {
+    return right != nullptr ? render(engine, std::array{Output{nullptr, left, right}}, frames) : ATTACCA_BAD_ARGUMENT;
+}
+
+attacca_result attacca_render_buses(attacca_engine* engine, const attacca_output* outputs, uint32_t count, uint32_t frames) {
+    std::array<Output, limits::buses> copies;
+    if (outputs == nullptr || count > copies.size()) return ATTACCA_BAD_ARGUMENT;
+    std::transform(outputs, outputs + count, copies.begin(),
+                   [](const attacca_output& output) { return Output{output.bus, output.samples, output.right}; });
+    return render(engine, {copies.data(), count}, frames);
+}
+
+attacca_result attacca_save(attacca_engine* engine, char** saved) {
+    clear_outputs(saved);
+    return guarded({{"engine", engine}, {"saved", saved}}, [&] { return hand_over(engine->controller().save(), saved); });
+}
+
+attacca_result attacca_recording(attacca_engine* engine, char** cues) {
+    clear_outputs(cues);
+    return guarded({{"engine", engine}, {"cues", cues}}, [&] { return hand_over(engine->controller().recording(), cues); });
+}

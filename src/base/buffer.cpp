@@ -1,0 +1,25 @@
+#include "base/buffer.hpp"
+
+#include <new>
+
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
+namespace attacca {
+namespace {
+constexpr std::size_t huge_page = std::size_t{2} << 20;
+constexpr std::size_t cache_line = 64;
+}  // namespace
+
+Buffer::Buffer(std::size_t size) : size_(size) {
+    const std::size_t alignment = size >= huge_page ? huge_page : cache_line;
+    memory_ = {static_cast<std::byte*>(::operator new(size, std::align_val_t{alignment})), Release{alignment}};
+#ifdef __linux__
+    if (size >= huge_page) madvise(data(), size, MADV_HUGEPAGE);
+#endif
+}
+
+void Buffer::Release::operator()(std::byte* memory) const { ::operator delete(memory, std::align_val_t{alignment}); }
+
+}  // namespace attacca

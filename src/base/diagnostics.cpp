@@ -1,0 +1,26 @@
+#include "base/diagnostics.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace attacca {
+
+void Diagnostics::add(Diagnostic diagnostic) {
+    if (std::ranges::find(list_, diagnostic) != list_.end()) return;
+    if (++(diagnostic.is_error ? errors_ : warnings_) > most_kept) return;
+    const auto after = std::ranges::upper_bound(list_, diagnostic.place, {}, &Diagnostic::place);
+    list_.insert(after, std::move(diagnostic));
+}
+
+std::string Diagnostics::text() const {
+    std::string text;
+    for (const Diagnostic& each : list_) {
+        const std::string place = each.place.line > 0 ? fmt::format(":{}:{}", each.place.line, each.place.column) : "";
+        text += fmt::format("{}{}: {}: {}\n", file_, place, each.is_error ? "error" : "warning", each.message);
+    }
+    if (errors_ > most_kept) text += fmt::format("{}: error: and {} more\n", file_, errors_ - most_kept);
+    return text;
+}
+
+}  // namespace attacca

@@ -1,0 +1,106 @@
+#include "base/files.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <vector>
+
+#include "base/limits.hpp"
+#include "base/text.hpp"
+
+namespace attacca {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* unreadable = "it could not be read to its end";
+
+class DiskFile final : public File {
+public:
+    DiskFile(std::ifstream stream, std::int64_t size) : stream_(std::move(stream)), size_(size) {}
+
+    [[nodiscard]] std::int64_t size() const override { return size_; }
+
+    bool read(std::int64_t offset, std::span<std::byte> into) override {
+        stream_.clear();
+        stream_.seekg(offset);
+        return stream_.read(reinterpret_cast<char*>(into.data()), std::ssize(into)).good();
+    }
+
+private:
+    std::ifstream stream_;
+    std::int64_t size_;
+};
+
+std::string utf8(const fs::path& path) {
+    const std::u8string text = path.generic_u8string();
+    return {text.begin(), text.end()};
+}
+
+// Follows `path` folder by folder, taking the nearest name wherever one is missing.
+std::optional<fs::path> respelt(const fs::path& path) {
+    fs::path found;
+    std::error_code ignored;
+    for (const fs::path& part : path) {
+        if (fs::exists(found / part, ignored)) {
+            found /= part;
+            continue;
+        }
+        std::vector<std::string> names;
+        for (const auto& entry : fs::directory_iterator(found.empty() ? "." : found, ignored)) {
+            names.push_back(utf8(entry.path().filename()));
+        }
+        std::ranges::sort(names);
+        const std::vector<std::string_view> views(names.begin(), names.end());
+        const auto nearest = nearest_name(utf8(part), views);
+        if (!nearest) return std::nullopt;
+        found /= std::u8string(nearest->begin(), nearest->end());
+    }
+    return found;
+}
+
+}  // namespace
+
+Result<std::unique_ptr<File>> open_on_disk(const std::string& path) {
+    const fs::path native{std::u8string(path.begin(), path.end())};
+    std::error_code error;
+    const auto size = static_cast<std::int64_t>(fs::file_size(native, error));
+    if (error == std::errc::no_such_file_or_directory) {
+        const auto other = respelt(native);
+        return fail(other ? fmt::format("there is no such file; did you mean '{}'?", utf8(*other))
+                          : "there is no such file");
+    }
+    if (error == std::errc::not_supported) return fail("it is not an ordinary file");
+    if (error) return fail(lower_case(error.message()));
+    std::ifstream stream{native, std::ios::binary};
+    if (!stream) return fail(lower_case(std::generic_category().message(errno)));
+    return std::make_unique<DiskFile>(std::move(stream), size);
+}
+
+Result<Buffer> read_whole(File& file) {
+    Buffer buffer{static_cast<std::size_t>(file.size())};
+    if (!file.read(0, {buffer.data(), buffer.size()})) return fail(unreadable);
+    return buffer;
+}
+
+Result<std::string> read_text(const OpenFile& open, const std::string& path) {
+    const auto file = open(path);
+    if (!file) return pass_on(file);
+    if ((*file)->size() > limits::text_bytes) {
+        return fail(fmt::format("it is larger than the limit of {} MB for a text file", limits::text_bytes >> 20));
+    }
+    return read_whole(**file).map([](const Buffer& bytes) { return std::string(bytes.as<char>(), bytes.size()); });
+}
+
+std::string path_beside(std::string_view owner, std::string_view path) {
+    std::string result{path};
+    std::ranges::replace(result, '\\', '/');
+    const bool absolute = result.starts_with('/') || result.find(":/") != std::string::npos;
+    const std::size_t folder_end = owner.find_last_of("/\\");
+    if (absolute || folder_end == std::string_view::npos) return result;
+    return std::string{owner.substr(0, folder_end + 1)} + result;
+}
+
+}  // namespace attacca

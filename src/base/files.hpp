@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "base/buffer.hpp"
+#include "base/result.hpp"
+
+namespace attacca {
+
+class File {
+public:
+    File() = default;
+    File(const File&) = delete;
+    File& operator=(const File&) = delete;
+    virtual ~File() = default;
+
+    [[nodiscard]] virtual std::int64_t size() const = 0;
+    // Fills all of `into`, or returns false.
+    virtual bool read(std::int64_t offset, std::span<std::byte> into) = 0;
+};
+
+// Opens a UTF-8 path. Errors give the cause alone; the caller names the file.
+using OpenFile = std::function<Result<std::unique_ptr<File>>(const std::string& path)>;
+
+Result<std::unique_ptr<File>> open_on_disk(const std::string& path);
+Result<Buffer> read_whole(File& file);
+Result<std::string> read_text(const OpenFile& open, const std::string& path);
+// `path` as seen from the folder that holds `owner`. Either kind of slash separates folders.
+std::string path_beside(std::string_view owner, std::string_view path);
+
+}  // namespace attacca

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+
+namespace attacca {
+
+// A draw is a hash of a key and a count, so looking ahead in a copy disturbs nothing.
+struct Dice {
+    std::uint64_t key = 0;
+    std::uint64_t count = 0;
+
+    // The SplitMix64 finaliser.
+    static constexpr std::uint64_t scramble(std::uint64_t bits) {
+        bits = (bits ^ (bits >> 30U)) * 0xBF58476D1CE4E5B9ULL;
+        bits = (bits ^ (bits >> 27U)) * 0x94D049BB133111EBULL;
+        return bits ^ (bits >> 31U);
+    }
+
+    constexpr std::uint64_t bits() { return scramble(scramble(key) + (++count * 0x9E3779B97F4A7C15ULL)); }
+    // From 0 up to, but not including, 1.
+    constexpr double unit() { return static_cast<double>(bits() >> 11U) * 0x1p-53; }
+    constexpr Dice fork() { return {bits(), 0}; }
+};
+
+}  // namespace attacca

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace attacca {
+
+// The whole text as a finite number, whatever the locale.
+std::optional<double> parse_number(std::string_view text);
+std::string lower_case(std::string_view text);
+std::string_view trimmed(std::string_view text);
+// The pieces between separators, trimmed; empty ones are kept.
+std::vector<std::string_view> split(std::string_view text, char separator);
+
+// The candidate that `name` is most likely a slip for.
+std::optional<std::string_view> nearest_name(std::string_view name, std::span<const std::string_view> candidates);
+// "unknown state 'combta'; did you mean 'combat'?"
+std::string unknown_name(std::string_view kind, std::string_view name, std::span<const std::string_view> candidates);
+
+}  // namespace attacca

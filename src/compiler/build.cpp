@@ -1,0 +1,157 @@
+#include "compiler/build.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "compiler/units.hpp"
+
+namespace attacca {
+namespace {
+
+Result<std::shared_ptr<const Clip>> clip_at(Build& build, const std::string& path) {
+    if (const auto known = build.source.clips.find(path); known != build.source.clips.end()) return known->second;
+    auto clip = build.open(path).and_then([](const std::unique_ptr<File>& file) { return load_clip(*file); });
+    if (clip) build.source.clips[path] = *clip;
+    return clip;
+}
+
+void read_range(Build& build, const Value& entry, Condition& condition) {
+    const ParameterId id = entry.key_reference(build.score.parameters, "parameter");
+    const auto range = entry.range();
+    if (!id || !range) return;
+    const Parameter& parameter = build.score.parameters[id];
+    if (range->first > parameter.high || range->second < parameter.low) {
+        entry.error(fmt::format("'{}' stays within [{}, {}], so it never reaches [{}, {}]", entry.key(), parameter.low,
+                                parameter.high, range->first, range->second));
+    }
+    condition.ranges.push_back({id, range->first, range->second});
+}
+
+}  // namespace
+
+ClipId add_recording(Score& score, std::multimap<std::string, ClipId>& by_path, const std::string& path,
+                     std::shared_ptr<const Clip> clip) {
+    for (auto [known, end] = by_path.equal_range(path); known != end; ++known) {
+        Recording& recording = score.recordings[known->second.index];
+        if (recording.clip && !same_audio(*recording.clip, *clip)) continue;
+        recording = {path, clip->facts().rate, clip->facts().frames, clip};
+        return known->second;
+    }
+    const ClipId id = ClipId::at(score.recordings.size());
+    score.recordings.push_back({path, clip->facts().rate, clip->facts().frames, std::move(clip)});
+    by_path.emplace(path, id);
+    return id;
+}
+
+ClipId Build::recording(const Value& path) {
+    const auto written = path.text();
+    if (!written || diagnostics.full()) return {};
+    if (std::ranges::any_of(*written, [](char letter) { return letter >= 0 && letter < ' '; })) {
+        path.error("a backslash in double quotes has become a control character; write the path with /");
+        return {};
+    }
+    const std::string full = path_beside(source.path, *written);
+    const auto clip = clip_at(*this, full);
+    if (!clip) {
+        path.error(fmt::format("cannot play '{}': {}", *written, clip.error().message));
+        return {};
+    }
+    if (warned_paths.insert(full).second) {
+        for (const std::string& text : (*clip)->facts().warnings) path.warning(fmt::format("'{}': {}", *written, text));
+    }
+    return add_recording(score, recordings_by_path, full, *clip);
+}
+
+std::optional<Duration> Build::duration(const Value& value) {
+    const auto read = value.duration();
+    if (read && read->musical()) counted.push_back(value);
+    return read;
+}
+
+Sync Build::sync(const Value& value) const {
+    const auto word = value.text();
+    if (!word || *word == "now") return {};
+    if (*word == "beat") return {Sync::Kind::beats};
+    if (*word == "bar") return {Sync::Kind::bars};
+    if (*word == "end") return {Sync::Kind::end};
+    if (const MarkerId marker = score.markers.find(*word); marker || *word == "marker") {
+        return {Sync::Kind::marker, 1, marker};
+    }
+    if (word->front() < '0' || word->front() > '9') {
+        std::vector<std::string_view> words{"now", "beat", "bar", "4 bars", "marker", "end"};
+        std::ranges::copy(score.markers.names(), std::back_inserter(words));
+        value.error(unknown_name("sync point", *word, words));
+        return {};
+    }
+    const auto span = value.duration();
+    if (!span) return {};
+    if (!span->musical() || span->amount < 1 || span->amount != std::floor(span->amount)) {
+        value.error(fmt::format(R"('{}' is no sync point: count whole beats or bars, as in "4 bars")", *word));
+        return {};
+    }
+    return {span->unit == Unit::bars ? Sync::Kind::bars : Sync::Kind::beats, static_cast<int>(span->amount)};
+}
+
+Music Build::music(const Value& value) const {
+    const auto name = value.text();
+    if (!name) return {};
+    const Music found{score.segments.find(*name), score.playlists.find(*name)};
+    if (!found && !diagnostics.full()) {
+        std::vector<std::string_view> names = score.segments.names();
+        std::ranges::copy(score.playlists.names(), std::back_inserter(names));
+        value.error(unknown_name("segment or playlist", *name, names));
+    }
+    return found;
+}
+
+BusId Build::bus(const Value& value, BusId otherwise) const {
+    const BusId named = value.reference(score.buses, "bus");
+    return named ? named : otherwise;
+}
+
+Condition Build::condition(const Value& value, std::size_t depth) {
+    Condition result;
+    if (depth > limits::nesting) {
+        value.error(fmt::format("conditions nest deeper than the limit of {}", limits::nesting));
+        return result;
+    }
+    const std::map<std::string_view, std::vector<Condition>*> nested{
+        {"all", &result.all}, {"any", &result.any}, {"not", &result.none}};
+    for (const Value& entry : value.entries()) {
+        if (entry.items().empty()) {
+            entry.error(fmt::format("the list of '{}' is empty", entry.key()));
+        } else if (entry.key() == "state") {
+            result.one_of_states = entry.references(score.states, "state");
+        } else if (entry.key() == "tag") {
+            for (const Value& item : entry.items()) {
+                const auto name = item.text();
+                if (const TagId tag = name ? declare(score.tags, *name, item, limits::tags) : TagId{}) {
+                    result.tags.push_back(tag);
+                }
+            }
+        } else if (const auto list = nested.find(entry.key()); list != nested.end()) {
+            for (const Value& item : entry.items()) list->second->push_back(condition(item, depth + 1));
+        } else {
+            read_range(*this, entry, result);
+        }
+    }
+    return result;
+}
+
+std::optional<Mapping> Build::mapping(const Value& parameter, const Value& points, double low, double high) const {
+    Mapping result{parameter.reference(score.parameters, "parameter"), {}};
+    for (const Value& item : points.items()) {
+        const auto point = item.pair();
+        if (!point || !item.items().back().number(low, high)) return std::nullopt;
+        if (!result.points.empty() && point->first <= result.points.back().in) {
+            item.error("the points must be in rising order of the parameter");
+            return std::nullopt;
+        }
+        result.points.push_back({point->first, point->second});
+    }
+    if (points && result.points.size() < 2) points.error("a curve needs two points or more, such as [[0, -60], [1, 0]]");
+    if (!result.parameter || result.points.size() < 2) return std::nullopt;
+    return result;
+}
+
+}  // namespace attacca

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "compiler/compiler.hpp"
+#include "compiler/reader.hpp"
+
+// What the readers of a score's sections share.
+namespace attacca {
+
+struct Build {
+    Score& score;
+    ScoreSource& source;
+    const OpenFile& open;
+    Diagnostics& diagnostics;
+
+    std::optional<double> tempo{};
+    Meter meter{};
+    // Set when a segment could not be read, which would make later checks report echoes of that fault.
+    bool incomplete = false;
+    // Where the score counts in beats or bars, outside a segment.
+    std::vector<Value> counted{};
+    std::multimap<std::string, ClipId> recordings_by_path{};
+    std::set<std::string> warned_paths{};
+    std::vector<Value> transition_sources{};
+
+    // Loads the file that `path` names.
+    ClipId recording(const Value& path);
+    // As Value::duration, and notes one that needs a tempo.
+    std::optional<Duration> duration(const Value& value);
+    Sync sync(const Value& value) const;
+    Music music(const Value& value) const;
+    BusId bus(const Value& value, BusId otherwise) const;
+    Condition condition(const Value& value, std::size_t depth = 0);
+    std::optional<Mapping> mapping(const Value& parameter, const Value& points, double low, double high) const;
+
+    // None, with an error, past the limit.
+    template <class T>
+    Id<T> declare(Catalog<T>& catalog, const std::string& name, const Value& where, std::size_t limit = limits::names) {
+        if (const Id<T> known = catalog.find(name)) return known;
+        const Id<T> id = catalog.declare(name);
+        if (id.index < limit) return id;
+        catalog.retire(id);
+        if (id.index == limit) where.error(fmt::format("'{}' is past the limit of {} of its kind", name, limit));
+        return {};
+    }
+
+    // Calls `read` with each entry of a section such as [states], and the thing that its key declared.
+    template <class T, class Read>
+    void each_declared(Catalog<T>& catalog, const Value& section, Read read) {
+        for (const Value& entry : section.entries()) {
+            if (const Id<T> id = catalog.find(entry.key())) read(entry, id);
+        }
+    }
+};
+
+void read_buses(Build& build, const Value& section);
+void read_ducks(Build& build, const Value& section);
+void read_curves(Build& build, const Value& section);
+void read_parameters(Build& build, const Value& section);
+void read_segments(Build& build, const Value& section);
+void read_playlists(Build& build, const Value& section);
+void read_states(Build& build, const Value& section);
+void read_stingers(Build& build, const Value& section);
+void read_transitions(Build& build, const Value& section);
+void read_rules(Build& build, const Value& section);
+void read_layers(Build& build, const Value& section);
+void read_expectations(Build& build, const Value& section);
+
+void check_required(Build& build, const Value& list);
+void check_transitions(Build& build);
+void check_tempos(Build& build);
+void check_rule_cycles(Build& build);
+void check_reachable(Build& build, const Value& states);
+
+// The recording of this audio at this path, added if the score has none.
+ClipId add_recording(Score& score, std::multimap<std::string, ClipId>& by_path, const std::string& path,
+                     std::shared_ptr<const Clip> clip);
+
+// What a segment's own keys say about its timeline.
+struct Timing {
+    std::optional<Position> length;
+    std::optional<Position> loop_start;
+};
+// Sets the length, the loop start and each take's fit, from `timing` and failing that from the audio.
+Result<> lay_out(const Score& score, Segment& segment, const Timing& timing);
+
+}  // namespace attacca

@@ -1,0 +1,100 @@
+#include <algorithm>
+#include <set>
+
+#include "compiler/build.hpp"
+#include "score/resolver.hpp"
+
+// Checks that need the whole score.
+namespace attacca {
+namespace {
+
+bool could_sound(const Score& score, StateId state, StemId stem) {
+    LayerSet possible;
+    for (const LayerId id : score.stems[stem].layers) possible[id.index] = score.layers[id].when.allows(state);
+    return stem_level(score, state, possible, stem, false) > 0;
+}
+
+std::set<StemId> stems_heard(const Score& score) {
+    std::set<StemId> heard;
+    for (const StateId state : score.states.ids()) {
+        for (const SegmentId segment : score.segments_of(score.states[state].music)) {
+            for (const Part& part : score.segments[segment].parts) {
+                if (!heard.contains(part.stem) && part.gain > 0 && could_sound(score, state, part.stem)) {
+                    heard.insert(part.stem);
+                }
+            }
+        }
+    }
+    return heard;
+}
+
+// The states that the score moves on to by itself from this one, rules aside.
+std::vector<StateId> sequels(const Score& score, StateId state) {
+    const Music music = score.states[state].music;
+    if (music.playlist) return {score.playlists[music.playlist].end};
+    std::vector<StateId> ends;
+    for (const SegmentId id : score.segments_of(music)) ends.push_back(score.segments[id].end);
+    return ends;
+}
+
+}  // namespace
+
+void check_required(Build& build, const Value& list) {
+    if (!list) return;
+    Score& score = build.score;
+    const bool sound_so_far = build.diagnostics.errors() == 0;
+    const std::set<StemId> heard = stems_heard(score);
+    for (const Value& item : list.items()) {
+        const StemId stem = item.reference(score.stems, "required stem");
+        if (!stem) continue;
+        score.required.push_back(stem);
+        if (sound_so_far && !heard.contains(stem)) {
+            item.error(fmt::format("the required stem '{}' is not heard in any state", score.stems.name(stem)));
+        }
+    }
+}
+
+void check_tempos(Build& build) {
+    const Score& score = build.score;
+    // A fade or a wait falls back on the score's tempo, or on the first segment's that has one.
+    const bool any_tempo = build.tempo || std::ranges::any_of(score.segments.ids(), [&](SegmentId id) {
+                               return static_cast<bool>(score.segments[id].grid);
+                           });
+    const auto looping_without = std::ranges::find_if(score.segments.ids(), [&](SegmentId id) {
+        return score.segments[id].loops && !score.segments[id].grid;
+    });
+    for (const Value& value : build.counted) {
+        if (!any_tempo) {
+            value.error(fmt::format("'{}' counts in beats or bars, so the score needs a tempo", value.key()));
+        } else if (looping_without != score.segments.ids().end()) {
+            value.error(fmt::format("'{}' counts in beats or bars, but the segment '{}' has no tempo; give it or the score one",
+                                    value.key(), score.segments.name(*looping_without)));
+        }
+    }
+}
+
+void check_reachable(Build& build, const Value& states) {
+    const Score& score = build.score;
+    // With no rules the game sets every state itself.
+    if (score.rules.empty()) return;
+    std::vector<std::vector<StateId>> leads_to(score.states.slots());
+    std::vector<StateId> waiting{score.start};
+    for (const Rule& rule : score.rules) {
+        if (rule.from.empty()) waiting.push_back(rule.to);
+        for (const StateId from : rule.from) leads_to[from.index].push_back(rule.to);
+    }
+    std::set<StateId> reached;
+    while (!waiting.empty()) {
+        const StateId state = waiting.back();
+        waiting.pop_back();
+        if (!state || !reached.insert(state).second) continue;
+        std::ranges::copy(leads_to[state.index], std::back_inserter(waiting));
+        std::ranges::copy(sequels(score, state), std::back_inserter(waiting));
+    }
+    build.each_declared(build.score.states, states, [&](const Value& entry, StateId id) {
+        if (reached.contains(id)) return;
+        entry.warning(fmt::format("the state '{}' is unreachable by the rules: it plays only if the game sets it", entry.key()));
+    });
+}
+
+}  // namespace attacca

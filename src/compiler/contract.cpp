@@ -1,0 +1,125 @@
+#include "compiler/contract.hpp"
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "score/resolver.hpp"
+
+namespace attacca {
+namespace {
+
+using json = nlohmann::ordered_json;
+
+json decibels(float gain) { return gain > 0 ? json(std::round(2000 * std::log10(double{gain})) / 100) : json(); }
+
+template <class T>
+json name_of(const Catalog<T>& catalog, Id<T> id) {
+    return id ? json(catalog.name(id)) : json();
+}
+
+template <class T>
+json names_of(const Catalog<T>& catalog, const std::vector<Id<T>>& ids) {
+    json names = json::array();
+    for (const Id<T> id : ids) names.push_back(catalog.name(id));
+    return names;
+}
+
+template <class T, class Describe>
+json each(const Catalog<T>& catalog, const char* label, Describe describe) {
+    json list = json::array();
+    for (const Id<T> id : catalog.ids()) {
+        json& entry = list.emplace_back(json{{label, catalog.name(id)}});
+        describe(entry, catalog[id], id);
+    }
+    return list;
+}
+
+json condition_json(const Score& score, const Condition& condition) {
+    json result = json::object();
+    if (!condition.one_of_states.empty()) result["state"] = names_of(score.states, condition.one_of_states);
+    for (const Range& range : condition.ranges) result[score.parameters.name(range.parameter)] = {range.low, range.high};
+    if (!condition.tags.empty()) result["tag"] = names_of(score.tags, condition.tags);
+    for (const auto& [word, parts] : {std::pair{"all", &condition.all}, {"any", &condition.any}, {"not", &condition.none}}) {
+        for (const Condition& part : *parts) result[word].push_back(condition_json(score, part));
+    }
+    return result;
+}
+
+// For each stem that the state plays: its level with no layer active, and the layers that can raise it there.
+json stems_json(const Score& score, StateId state) {
+    std::set<StemId> stems;
+    for (const SegmentId segment : score.segments_of(score.states[state].music)) {
+        for (const Part& part : score.segments[segment].parts) stems.insert(part.stem);
+    }
+    json result = json::object();
+    for (const StemId stem : stems) {
+        std::vector<LayerId> layers = score.stems[stem].layers;
+        std::erase_if(layers, [&](LayerId id) { return !score.layers[id].when.allows(state); });
+        result[score.stems.name(stem)] = {{"level", decibels(stem_level(score, state, {}, stem, false))},
+                                          {"layers", names_of(score.layers, layers)}};
+    }
+    return result;
+}
+
+json expectations_json(const Score& score) {
+    json list = json::array();
+    for (const Expectation& expectation : score.expectations) {
+        list.push_back({{"id", expectation.id},
+                        {"line", expectation.place.line},
+                        {"holds", expectation.unmet.empty()},
+                        {"active", names_of(score.layers, expectation.active)},
+                        {"removed", names_of(score.layers, expectation.removed)},
+                        {"unmet", names_of(score.layers, expectation.unmet)}});
+    }
+    return list;
+}
+
+}  // namespace
+
+std::string contract_json(const Score& score) {
+    const auto segment = [&](json& entry, const Segment& it, SegmentId) {
+        entry["seconds"] = it.length;
+        entry["tempo"] = it.grid ? json(it.grid.section_of(0).tempo) : json();
+        entry["loops"] = it.plain_loop();
+        for (const Part& part : it.parts) entry["stems"].push_back(score.stems.name(part.stem));
+    };
+    const auto state = [&](json& entry, const State& it, StateId id) {
+        entry["play"] = it.music.playlist ? name_of(score.playlists, it.music.playlist) : name_of(score.segments, it.music.segment);
+        entry["stems"] = stems_json(score, id);
+    };
+    const auto parameter = [](json& entry, const Parameter& it, ParameterId) {
+        entry["range"] = {it.low, it.high};
+        entry["default"] = it.initial;
+    };
+    const auto layer = [&](json& entry, const Layer& it, LayerId) {
+        entry["line"] = it.place.line;
+        entry["stem"] = score.stems.name(it.stem);
+        entry["gain"] = decibels(it.gain);
+        entry["group"] = name_of(score.groups, it.group);
+        entry["when"] = condition_json(score, it.when);
+    };
+    std::vector<std::string> files(score.recordings.size());
+    std::ranges::transform(score.recordings, files.begin(), &Recording::path);
+    const json contract{
+        {"format", score_format},
+        {"start", name_of(score.states, score.start)},
+        {"files", files},
+        {"stems", score.stems.names()},
+        {"require", names_of(score.stems, score.required)},
+        {"segments", each(score.segments, "name", segment)},
+        {"states", each(score.states, "name", state)},
+        {"parameters", each(score.parameters, "name", parameter)},
+        {"tags", score.tags.names()},
+        {"events", score.events.names()},
+        {"stingers", score.stingers.names()},
+        {"markers", score.markers.names()},
+        {"buses", score.buses.names()},
+        {"ducks", score.ducks.names()},
+        {"layers", each(score.layers, "id", layer)},
+        {"expectations", expectations_json(score)},
+    };
+    return contract.dump(-1, ' ', false, json::error_handler_t::replace);
+}
+
+}  // namespace attacca

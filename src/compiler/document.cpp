@@ -1,0 +1,143 @@
+#include "compiler/document.hpp"
+
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <cmath>
+#include <sstream>
+
+#include "base/text.hpp"
+
+namespace attacca {
+namespace {
+
+constexpr int deepest = 64;
+
+Place place_of(const toml::source_region& region) {
+    return {static_cast<int>(region.begin.line), static_cast<int>(region.begin.column)};
+}
+
+Node converted(const toml::node& value, std::string_view key, int depth) {
+    Node node;
+    node.key = key;
+    node.key_place = node.place = place_of(value.source());
+    node.kind = Node::Kind::other;
+    if (depth > deepest) return node;
+    if (const auto* table = value.as_table()) {
+        node.kind = Node::Kind::table;
+        for (const auto& [name, entry] : *table) {
+            node.children.push_back(converted(entry, name.str(), depth + 1));
+            node.children.back().key_place = place_of(name.source());
+        }
+        std::ranges::stable_sort(node.children, {}, &Node::key_place);
+    } else if (const auto* list = value.as_array()) {
+        node.kind = Node::Kind::list;
+        for (const toml::node& item : *list) node.children.push_back(converted(item, key, depth + 1));
+    } else if (const auto* text = value.as_string()) {
+        node.kind = Node::Kind::text;
+        node.text = text->get();
+    } else if (const auto* flag = value.as_boolean()) {
+        node.kind = Node::Kind::flag;
+        node.flag = flag->get();
+    } else if (value.is_number()) {
+        node.kind = Node::Kind::number;
+        node.number = value.value_or(std::nan(""));
+    }
+    return node;
+}
+
+// Hands the node to `put` as a value of the TOML library's.
+template <class Put>
+void with_value(const Node& node, Put put);
+
+toml::table table_of(const Node& node) {
+    toml::table table;
+    for (const Node& entry : node.children) {
+        with_value(entry, [&](auto value) { table.insert(entry.key, std::move(value)); });
+    }
+    return table;
+}
+
+toml::array array_of(const Node& node) {
+    toml::array list;
+    for (const Node& item : node.children) with_value(item, [&](auto value) { list.push_back(std::move(value)); });
+    return list;
+}
+
+template <class Put>
+void with_value(const Node& node, Put put) {
+    switch (node.kind) {
+        case Node::Kind::table: put(table_of(node)); break;
+        case Node::Kind::list: put(array_of(node)); break;
+        case Node::Kind::text: put(node.text); break;
+        case Node::Kind::number: put(node.number); break;
+        case Node::Kind::flag: put(node.flag); break;
+        case Node::Kind::other: break;
+    }
+}
+
+// The TOML library's own words seldom name the cause of the commonest slips.
+std::string hint_for(std::string_view text, Place place) {
+    if (text.find('\0') != std::string_view::npos) return "; save the score as UTF-8 text";
+    const auto lines = split(text, '\n');
+    const auto number = static_cast<std::size_t>(place.line);
+    if (number < 1 || number > lines.size()) return "";
+    const std::string_view line = lines[number - 1];
+    const auto has = [&](std::string_view part) { return line.find(part) != std::string_view::npos; };
+    if (has("\u201c") || has("\u201d") || has("\u2018")) return "; use straight quotes (\"), not curly ones";
+    if (has("\u2212") || has("\u2013")) return "; use a plain hyphen (-) for a minus sign";
+    if (has("\u00a0")) return "; the line holds a non-breaking space";
+    if (has("\\")) return "; write a path with / or in 'single quotes'";
+    if (has("=") && !has("\"") && !has("'")) return "; text needs quotes, and a number a decimal point, as in \"2 s\" or 0.5";
+    return "";
+}
+
+}  // namespace
+
+Node Node::of_text(std::string key, std::string text) {
+    Node node = of_table(std::move(key), {});
+    node.kind = Kind::text;
+    node.text = std::move(text);
+    return node;
+}
+
+Node Node::of_number(std::string key, double number) {
+    Node node = of_table(std::move(key), {});
+    node.kind = Kind::number;
+    node.number = number;
+    return node;
+}
+
+Node Node::of_list(std::string key, std::vector<Node> items) {
+    Node node = of_table(std::move(key), std::move(items));
+    node.kind = Kind::list;
+    return node;
+}
+
+Node Node::of_table(std::string key, std::vector<Node> entries) {
+    Node node;
+    node.key = std::move(key);
+    node.children = std::move(entries);
+    return node;
+}
+
+const Node* Node::find(std::string_view name) const {
+    const auto found = std::ranges::find(children, name, &Node::key);
+    return kind == Kind::table && found != children.end() ? &*found : nullptr;
+}
+
+std::optional<Node> parse_toml(std::string_view text, Diagnostics& diagnostics) {
+    const toml::parse_result parsed = toml::parse(text);
+    if (parsed) return converted(parsed.table(), "", 0);
+    const Place place = place_of(parsed.error().source());
+    diagnostics.error(place, std::string{parsed.error().description()} + hint_for(text, place));
+    return std::nullopt;
+}
+
+std::string print_toml(const Node& table) {
+    std::ostringstream text;
+    text << toml::toml_formatter{table_of(table), toml::format_flags::allow_unicode_strings} << '\n';
+    return text.str();
+}
+
+}  // namespace attacca

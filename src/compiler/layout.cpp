@@ -1,0 +1,87 @@
+#include <algorithm>
+#include <cmath>
+
+#include "compiler/build.hpp"
+
+namespace attacca {
+namespace {
+
+constexpr int most_repeats = 4;
+
+struct FileLoop {
+    double start = 0;
+    double end = 0;
+};
+
+template <class Visit>
+void each_take(const Score& score, Segment& segment, Visit visit) {
+    for (Part& part : segment.parts) {
+        for (Take& take : part.takes) visit(take, score.recordings[take.clip.index]);
+    }
+}
+
+// The loop points that end last. A short file that loops whole says nothing about the longer stems beside it.
+std::optional<FileLoop> own_loop(const Score& score, Segment& segment, double longest) {
+    std::optional<FileLoop> found;
+    each_take(score, segment, [&](const Take&, const Recording& recording) {
+        const auto& points = recording.clip->facts().loop;
+        if (!points) return;
+        if (*points == LoopPoints{0, recording.frames} && recording.seconds() < longest - segment.slack()) return;
+        const double rate = recording.rate;
+        const FileLoop loop{static_cast<double>(points->start) / rate, static_cast<double>(points->end) / rate};
+        if (!found || loop.end > found->end) found = loop;
+    });
+    return found;
+}
+
+double in_whole_bars_if_close(const Segment& segment, double seconds) {
+    if (!segment.grid) return seconds;
+    const double bar_line = segment.grid.seconds_of({segment.grid.count_at(seconds + segment.slack()).bar});
+    return std::abs(bar_line - seconds) <= segment.slack() ? bar_line : seconds;
+}
+
+void fit(const Segment& segment, bool at_own_loop_end, const Recording& recording, Take& take) {
+    const double body = recording.seconds() - segment.pickup;
+    const double slack = std::max(segment.slack(), 2.001 / recording.rate);
+    take.fit = at_own_loop_end && body > segment.length ? Fit::trimmed : Fit::free;
+    for (int repeats = 1; repeats <= (segment.pickup > 0 ? 1 : most_repeats); ++repeats) {
+        if (std::abs(body - (segment.length / repeats)) > slack) continue;
+        take = {take.clip, Fit::flush, repeats};
+        return;
+    }
+}
+
+}  // namespace
+
+Result<> lay_out(const Score& score, Segment& segment, const Timing& timing) {
+    double longest = 0;
+    each_take(score, segment, [&](const Take&, const Recording& each) { longest = std::max(longest, each.seconds()); });
+    if (segment.pickup >= longest) return fail(fmt::format("its pickup is longer than its {:.3f} s of audio", longest));
+
+    const std::optional<FileLoop> loop = segment.loops ? own_loop(score, segment, longest) : std::nullopt;
+    if (timing.length) {
+        segment.length = segment.grid.seconds_of(*timing.length, segment.sample);
+    } else {
+        segment.length = loop ? loop->end - segment.pickup : in_whole_bars_if_close(segment, longest - segment.pickup);
+    }
+    if (timing.loop_start) {
+        segment.loop_start = segment.grid.seconds_of(*timing.loop_start, segment.sample);
+    } else if (loop && !timing.length) {
+        segment.loop_start = std::max(0.0, loop->start - segment.pickup);
+    }
+
+    if (segment.length > limits::longest_seconds) return fail("it is longer than the limit of 24 hours");
+    if (segment.loop_start > 0 && segment.loop_start >= segment.length) {
+        return fail(fmt::format("its loop_start, at {:.3f} s, is not before its end, at {:.3f} s", segment.loop_start,
+                                segment.length));
+    }
+    if (segment.length - segment.loop_start < limits::shortest_pass) {
+        return fail(fmt::format("a pass lasts {:.3g} ms, which is under the limit of {} ms",
+                                1000 * (segment.length - segment.loop_start), 1000 * limits::shortest_pass));
+    }
+    const bool at_own_loop_end = loop && std::abs(loop->end - segment.pickup - segment.length) <= segment.slack();
+    each_take(score, segment, [&](Take& take, const Recording& each) { fit(segment, at_own_loop_end, each, take); });
+    return {};
+}
+
+}  // namespace attacca

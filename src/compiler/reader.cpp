@@ -1,0 +1,146 @@
+#include "compiler/reader.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "base/limits.hpp"
+#include "base/math.hpp"
+#include "compiler/units.hpp"
+
+namespace attacca {
+
+template <class T>
+std::optional<T> Value::reported(Result<T> result) const {
+    if (result) return std::move(*result);
+    error(result.error().message);
+    return std::nullopt;
+}
+
+bool Value::must_be(Node::Kind kind, std::string_view description) const {
+    if (node_ != nullptr && node_->kind != kind) error(fmt::format("'{}' must be {}", key(), description));
+    return is(kind);
+}
+
+Value Value::operator[](std::string_view name) const {
+    return {node_ != nullptr ? node_->find(name) : nullptr, *diagnostics_};
+}
+
+Value Value::required(std::string_view name) const {
+    const Value value = (*this)[name];
+    if (value || !is(Node::Kind::table)) return value;
+    // A misspelt key has been reported already.
+    const auto misspelt = [&](const Node& entry) { return nearest_name(entry.key, {&name, 1}).has_value(); };
+    if (std::ranges::none_of(node_->children, misspelt)) error(fmt::format("'{}' needs the key '{}'", key(), name));
+    return value;
+}
+
+bool Value::table_of(std::initializer_list<std::string_view> known) const {
+    for (const Value& entry : entries()) {
+        if (std::ranges::find(known, entry.key()) == known.end() && !diagnostics_->full()) {
+            entry.key_error(unknown_name("key", entry.key(), known));
+        }
+    }
+    return is(Node::Kind::table);
+}
+
+std::vector<Value> Value::entries() const {
+    std::vector<Value> values;
+    if (!must_be(Node::Kind::table, "a table")) return values;
+    for (const Node& child : node_->children) values.emplace_back(&child, *diagnostics_);
+    return values;
+}
+
+std::vector<Value> Value::items() const {
+    if (node_ == nullptr) return {};
+    if (!is(Node::Kind::list)) return {*this};
+    std::vector<Value> values;
+    values.reserve(node_->children.size());
+    for (const Node& child : node_->children) values.emplace_back(&child, *diagnostics_);
+    return values;
+}
+
+std::optional<std::string> Value::text() const {
+    if (!must_be(Node::Kind::text, "text in quotes")) return std::nullopt;
+    if (!node_->text.empty()) return node_->text;
+    error(fmt::format("'{}' is empty", key()));
+    return std::nullopt;
+}
+
+std::optional<bool> Value::flag() const {
+    return must_be(Node::Kind::flag, "true or false, without quotes") ? std::optional{node_->flag} : std::nullopt;
+}
+
+std::optional<double> Value::number(double low, double high) const {
+    if (!must_be(Node::Kind::number, "a number, without quotes or a unit")) return std::nullopt;
+    if (node_->number >= low && node_->number <= high) return node_->number;
+    error(std::isinf(low) ? fmt::format("'{}' must be at most {}, not {}", key(), high, node_->number)
+                          : fmt::format("'{}' must be from {} to {}, not {}", key(), low, high, node_->number));
+    return std::nullopt;
+}
+
+std::optional<int> Value::whole(int low, int high) const {
+    const auto value = number(low, high);
+    if (!value) return std::nullopt;
+    if (*value == std::floor(*value)) return static_cast<int>(*value);
+    error(fmt::format("'{}' must be a whole number, not {}", key(), *value));
+    return std::nullopt;
+}
+
+std::optional<std::pair<double, double>> Value::pair() const {
+    if (node_ == nullptr) return std::nullopt;
+    const std::vector<Value> both = items();
+    if (both.size() != 2) {
+        error(fmt::format("'{}' needs two numbers here, such as [0, 1]", key()));
+        return std::nullopt;
+    }
+    const auto first = both[0].number();
+    const auto second = both[1].number();
+    if (!first || !second) return std::nullopt;
+    return std::pair{*first, *second};
+}
+
+std::optional<std::pair<double, double>> Value::range() const {
+    const auto ends = pair();
+    if (!ends || ends->first <= ends->second) return ends;
+    error(fmt::format("the range of '{}' runs backwards: write [{}, {}]", key(), ends->second, ends->first));
+    return std::nullopt;
+}
+
+std::optional<float> Value::gain() const {
+    const auto db = number(-std::numeric_limits<double>::infinity(), limits::loudest_db);
+    return db ? std::optional{math::gain_of_db(*db)} : std::nullopt;
+}
+
+std::optional<double> Value::tempo() const { return number(limits::slowest_tempo, limits::fastest_tempo); }
+
+std::optional<Meter> Value::meter() const {
+    const auto written = text();
+    return written ? reported(parse_meter(*written)) : std::nullopt;
+}
+
+std::optional<Duration> Value::duration() const {
+    if (is(Node::Kind::text)) return reported(parse_duration(node_->text));
+    if (!must_be(Node::Kind::number, R"(a number of seconds, or text such as "2 bars")")) return std::nullopt;
+    const auto seconds = number(0, limits::longest_seconds);
+    return seconds ? std::optional{Duration{*seconds}} : std::nullopt;
+}
+
+std::optional<Position> Value::position() const {
+    if (is(Node::Kind::text)) return reported(parse_position(node_->text));
+    const auto more = duration();
+    return more ? std::optional{Position{0, *more}} : std::nullopt;
+}
+
+std::optional<std::size_t> Value::choice(std::initializer_list<std::string_view> words) const {
+    const auto word = text();
+    if (!word) return std::nullopt;
+    const auto* found = std::ranges::find(words, *word);
+    if (found != words.end()) return static_cast<std::size_t>(found - words.begin());
+    error(unknown_name(key(), *word, words));
+    return std::nullopt;
+}
+
+}  // namespace attacca

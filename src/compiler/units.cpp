@@ -1,0 +1,92 @@
+#include "compiler/units.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <numeric>
+
+#include "base/text.hpp"
+
+namespace attacca {
+namespace {
+
+struct UnitName {
+    std::string_view name;
+    Unit unit;
+    double size;
+    double most;
+};
+
+constexpr double most_beats = static_cast<double>(limits::bars) * limits::notes_in_bar;
+constexpr double most_samples = limits::longest_seconds * limits::highest_rate;
+constexpr std::array unit_names{
+    UnitName{"s", Unit::seconds, 1, limits::longest_seconds},
+    UnitName{"ms", Unit::seconds, 1000, limits::longest_seconds},
+    UnitName{"beats", Unit::beats, 1, most_beats},
+    UnitName{"bars", Unit::bars, 1, limits::bars},
+    UnitName{"samples", Unit::samples, 1, most_samples},
+    UnitName{"seconds", Unit::seconds, 1, limits::longest_seconds},
+};
+
+std::optional<int> whole_number(std::string_view text, int most) {
+    const auto number = parse_number(text);
+    if (!number || *number < 1 || *number > most || *number != std::floor(*number)) return std::nullopt;
+    return static_cast<int>(*number);
+}
+
+}  // namespace
+
+Result<Duration> parse_duration(std::string_view text) {
+    text = trimmed(text);
+    const std::size_t digits = std::min(text.find_first_not_of("0123456789.,+-"), text.size());
+    const auto amount = parse_number(text.substr(0, digits));
+    if (!amount) {
+        return fail(fmt::format(R"('{}' is not a duration such as "2 s", "500 ms", "1.5 beats" or "2 bars")", text));
+    }
+    const std::string word = digits == text.size() ? "s" : lower_case(trimmed(text.substr(digits)));
+    const auto* unit = std::ranges::find_if(unit_names, [&](const UnitName& each) {
+        return each.name == word || (each.name.size() > 2 && each.name == word + "s");
+    });
+    if (unit == unit_names.end()) {
+        std::vector<std::string_view> names(unit_names.size());
+        std::ranges::transform(unit_names, names.begin(), &UnitName::name);
+        return fail(unknown_name("unit", word, names));
+    }
+    if (*amount < 0) return fail(fmt::format("the duration '{}' is negative", text));
+    if (*amount / unit->size > unit->most) return fail(fmt::format("the duration '{}' is over the limit", text));
+    return Duration{*amount / unit->size, unit->unit};
+}
+
+Result<Position> parse_position(std::string_view text) {
+    const std::string lower = lower_case(trimmed(text));
+    if (!lower.starts_with("bar")) return parse_duration(text).map([](Duration more) { return Position{0, more}; });
+    const std::string_view rest = std::string_view{lower}.substr(3);
+    const std::size_t word = rest.find("beat");
+    const auto bar = whole_number(trimmed(rest.substr(0, word)), limits::bars + 1);
+    const auto beat = word == std::string_view::npos ? 1.0 : parse_number(trimmed(rest.substr(word + 4))).value_or(0);
+    if (!bar || beat < 1 || beat >= limits::notes_in_bar + 1) {
+        return fail(fmt::format(R"('{}' is not a position such as "bar 5" or "bar 5 beat 2"; both count from 1)", text));
+    }
+    return Position{*bar - 1.0, {beat - 1, Unit::beats}};
+}
+
+Result<Meter> parse_meter(std::string_view text) {
+    const auto refusal = fail(fmt::format(R"('{}' is not a meter such as "4/4", "3+3/8" or "2+2+3/8")", text));
+    const auto halves = split(text, '/');
+    const auto note = whole_number(halves.back(), limits::notes_in_bar);
+    if (halves.size() != 2 || !note || !std::has_single_bit(static_cast<unsigned>(*note))) return refusal;
+    Meter meter{{}, *note};
+    for (const std::string_view group : split(halves.front(), '+')) {
+        const auto notes = whole_number(group, limits::notes_in_bar);
+        if (!notes) return refusal;
+        meter.groups.push_back(*notes);
+    }
+    if (meter.groups.size() == 1) meter.groups.assign(static_cast<std::size_t>(meter.groups.front()), 1);
+    if (std::accumulate(meter.groups.begin(), meter.groups.end(), 0) > limits::notes_in_bar) return refusal;
+    return meter;
+}
+
+}  // namespace attacca

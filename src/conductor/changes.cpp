@@ -1,0 +1,270 @@
+#include "conductor/changes.hpp"
+
+#include "conductor/decks.hpp"
+#include "conductor/entry.hpp"
+#include "conductor/levels.hpp"
+#include "conductor/stingers.hpp"
+#include "conductor/voices.hpp"
+
+namespace attacca {
+namespace {
+
+constexpr Duration default_fade{2};
+constexpr double abandoned_pickup_seconds = 0.03;
+
+Music music_of(const Moment& moment, StateId state) { return state ? moment.score.states[state].music : Music{}; }
+
+Transition transition_for(const Moment& moment, const Request& request) {
+    Transition transition;
+    if (request.cause.kind == Cause::Kind::start) return transition;
+    if (request.fade_out || request.fade_in) {
+        transition.fade_out = Duration{request.fade_out.value_or(0)};
+        transition.fade_in = Duration{request.fade_in.value_or(0)};
+        return transition;
+    }
+    if (const TransitionId id = moment.score.transition_between(moment.show.state, request.to)) {
+        transition = moment.score.transitions[id.index];
+    }
+    if (request.cause.kind == Cause::Kind::end) transition.at = {Sync::Kind::end};
+    return transition;
+}
+
+double fade_seconds(const Transition& transition, const std::optional<Duration>& given, Pace pace) {
+    return given.value_or(transition.at.kind == Sync::Kind::now ? default_fade : Duration{}).seconds(pace);
+}
+
+// The deck that will still be playing `music` at `when`, be it current or fading out.
+DeckId deck_playing(const Moment& moment, Music music, Frame when) {
+    const auto plays = [&](DeckId id) {
+        const Deck& deck = moment.deck(id);
+        if (!deck.used || deck.finished || deck.until != never) return false;
+        if (moment.plan().decks[id.index].silent_from() <= when) return false;
+        if (!deck.next && deck.pass.end(moment.clock).frame() <= when) return false;
+        return deck.music == music || (deck.music.segment && !deck.pass.bridge && deck.pass.segment == music.segment);
+    };
+    if (!music) return {};
+    if (moment.show.current && plays(moment.show.current)) return moment.show.current;
+    for (std::size_t index = 0; index < deck_count; ++index) {
+        if (plays(DeckId::at(index))) return DeckId::at(index);
+    }
+    return {};
+}
+
+// False if there is no deck for it yet.
+bool plan_change(const Moment& moment, const Request& request) {
+    Transition transition = transition_for(moment, request);
+    const Music music = music_of(moment, request.to);
+    Change change;
+    change.request = request;
+    change.transition_line = transition.place.line;
+    change.from_silence = !music_is_playing(moment);
+    const bool ends_on_sync = transition.fade_ends_on_sync && !change.from_silence;
+    const double fade_room = ends_on_sync ? std::max(fade_seconds(transition, transition.fade_out, moment.pace()),
+                                                     fade_seconds(transition, transition.fade_in, moment.pace()))
+                                          : 0;
+    SyncPoint point = next_sync_point(moment, transition.at, fade_room);
+    const auto pace = [&] { return ends_on_sync ? moment.pace() : point.pace; };
+    const auto fade = [&](const std::optional<Duration>& given) {
+        return moment.fade_at(point.at.frame(), fade_seconds(transition, given, pace()), transition.curve, ends_on_sync);
+    };
+
+    change.in = fade(transition.fade_in);
+    if (!transition.via && transition.enter != Enter::start && transition.enter != Enter::marker) {
+        change.deck = deck_playing(moment, music, change.in.start);
+    }
+    Frame first_heard = point.at.frame();
+    if (!change.deck && (music || transition.via)) {
+        change.deck = free_deck(moment);
+        if (!change.deck) return false;
+        change.new_deck = true;
+        // A plain blend takes up music that is still sounding, but starts any other from the top.
+        if (request.fade_out || request.fade_in) transition.enter = Enter::start;
+        Entry entry{moment, transition, music};
+        point = next_sync_point(moment, transition.at, std::max(fade_room, entry.pickup()));
+        const bool unfaded = change.from_silence && entry.at_start() && !transition.fade_in;
+        first_heard = moment.clock.after(point.at, -entry.pickup()).frame();
+        change.in = entry.load(change.deck, request.to, point,
+                               unfaded ? 0 : fade_seconds(transition, transition.fade_in, pace()));
+        if (change.from_silence) point.at = {moment.now};
+    }
+    change.sync = point.at;
+    change.out = fade(transition.fade_out);
+    change.commits = std::min({first_heard, point.at.frame(), change.in.start, change.out.start});
+    change.lets_ring = change.from_silence || (point.ends_pass && moment.is_cut(change.out));
+
+    if (const DeckId old = moment.show.current; old && old != change.deck && (change.lets_ring || moment.is_cut(change.out))) {
+        moment.deck(old).until = point.at.frame();
+        moment.deck(old).hands_over =
+            change.new_deck && moment.is_cut(change.in) && starts_at_first_frame(moment.score, moment.deck(change.deck).pass);
+    }
+    if (change.deck && !change.new_deck) warn_voices(moment, change.deck, request.to, change.commits);
+    change.pending = true;
+    moment.show.change = change;
+    return true;
+}
+
+// Music that is already fading out takes up the new fade, which keeps the total power and lets a cut be a cut.
+void fade_out_the_rest(const Moment& moment, const Change& change) {
+    for (std::size_t index = 0; index < deck_count; ++index) {
+        const DeckId id = DeckId::at(index);
+        const Deck& deck = moment.deck(id);
+        if (!deck.used || id == change.deck) continue;
+        Fader& fader = moment.edit_plan().decks[index];
+        if (fader.target() > 0 && (id != moment.show.current || change.lets_ring)) continue;
+        const bool may_last_longer = !change.from_silence && deck.until == never && !moment.is_cut(fader.later.fade);
+        if (!may_last_longer && fader.silent_from() <= change.out.end()) continue;
+        if (moment.is_cut(change.out) && change.out.start == moment.now) {
+            // What would only start now need not be heard at all.
+            moment.edit_plan().voices.erase_if([&](const Voice& voice) {
+                return voice.deck == id && deck.pass.kind == Pass::Kind::entered && deck.pass.start.frame() == moment.now &&
+                       voice.begin.frame() >= moment.now;
+            });
+        }
+        fader.move(moment.now, 0, change.out);
+    }
+}
+
+void commit(const Moment& moment) {
+    Change& change = moment.show.change;
+    change.committed = true;
+    const bool same_deck = change.deck && change.deck == moment.show.current;
+    if (!same_deck) fade_out_the_rest(moment, change);
+    if (change.deck && !change.new_deck && !same_deck) {
+        moment.edit_plan().decks[change.deck.index].move(moment.now, 1, change.in);
+    }
+    settle_layers(moment, change.request.to);
+    if (!change.deck) return;
+    if (change.new_deck) {
+        set_levels(moment, change.deck);
+    } else {
+        fade_levels(moment, change.deck, change.in, change.out);
+    }
+}
+
+void land(const Moment& moment) {
+    Performance& show = moment.show;
+    const Change& change = show.change;
+    if (show.current && show.current != change.deck) {
+        const Deck& old = moment.deck(show.current);
+        show.bookmarks.set(old.music, place_of_deck(moment, old));
+    }
+    const bool grid_changes = show.current != change.deck;
+    show.change.pending = false;
+    show.current = change.deck;
+    show.state = change.request.to;
+    show.entered = moment.now;
+    show.pace_on_entry = moment.pace();
+    if (change.deck) moment.deck(change.deck).music = music_of(moment, show.state);
+    if (grid_changes) move_waiting_stingers(moment);
+    if (!show.state) {
+        moment.emit(Event::Kind::stop, show.state.index);
+        return;
+    }
+    moment.emit(Event::Kind::state, show.state.index);
+    if (const StingerId stinger = moment.score.states[show.state].stinger) trigger_stinger(moment, stinger);
+}
+
+void abandon_deck(const Moment& moment, DeckId id, Fade fade) {
+    release_voices(moment, fade, [&](const Voice& voice) { return voice.deck == id; });
+    moment.deck(id).finished = true;
+}
+
+void cancel(const Moment& moment) {
+    Performance& show = moment.show;
+    Change& change = show.change;
+    if (!change.pending) return;
+    change.pending = false;
+    // Whatever has moved goes back as fast as it came.
+    const Frames since = moment.now - std::min(change.in.start, change.out.start);
+    const Fade back{moment.now, std::max(since, moment.clock.cut()), since > moment.clock.cut() ? change.out.curve : Curve::linear};
+    if (show.current) moment.deck(show.current).until = never;
+    if (change.new_deck) {
+        const Frames room = std::max(change.sync.frame() - moment.now, moment.clock.cut());
+        const Fade pickup_out{moment.now, std::min(room, moment.clock.frames(abandoned_pickup_seconds))};
+        abandon_deck(moment, change.deck, moment.is_cut(change.in) ? pickup_out : back);
+    }
+    if (!change.committed) return;
+
+    for (std::size_t index = 0; index < deck_count; ++index) {
+        Fader& fader = moment.edit_plan().decks[index];
+        const DeckId id = DeckId::at(index);
+        if (id == show.current) {
+            fader.head_for(moment.now, 1, back);
+        } else if (id != change.deck) {
+            // Its own fade, if the cancelled one has not taken over yet.
+            if (fader.earlier.to == 0) fader.call_off(moment.now);
+        } else if (!change.new_deck) {
+            fader.head_for(moment.now, 0, back);
+        }
+    }
+    settle_layers(moment, show.state);
+    if (show.current) return_levels(moment, show.current, back);
+}
+
+bool take_due_steps(const Moment& moment) {
+    const Change& change = moment.show.change;
+    if (change.pending && !change.committed && moment.due(change.commits)) commit(moment);
+    if (!change.pending || !moment.due(change.sync.frame())) return false;
+    land(moment);
+    return true;
+}
+
+// How long before the end of the current music a change to `state` must be planned.
+double notice_for(const Moment& moment, StateId state) {
+    const Transition transition = transition_for(moment, {state, {Cause::Kind::end}});
+    double notice = moment.score.longest_pickup;
+    if (transition.fade_ends_on_sync) {
+        notice = std::max({notice, fade_seconds(transition, transition.fade_in, moment.pace()),
+                           fade_seconds(transition, transition.fade_out, moment.pace())});
+    }
+    return notice + Moment::horizon_seconds;
+}
+
+}  // namespace
+
+void request_state(const Moment& moment, const Request& request) {
+    Performance& show = moment.show;
+    show.rules.held.reset();
+    if (request.to == show.request.to && request.cause.kind != Cause::Kind::new_score) return;
+    show.request = request;
+    show.request_is_new = true;
+    show.situation.state = request.to;
+    show.stopped = !request.to;
+}
+
+bool steer(const Moment& moment) {
+    Performance& show = moment.show;
+    if (show.request_is_new) {
+        const bool forced = show.request.cause.kind == Cause::Kind::new_score;
+        const bool planned = !forced && show.change.pending && show.change.request.to == show.request.to;
+        if (!planned) cancel(moment);
+        const bool arrived = !forced && show.request.to == show.state;
+        show.request_is_new = !planned && !arrived && !plan_change(moment, show.request);
+        if (show.request_is_new) moment.wake_at(moment.cut_from_now().end());
+    }
+    return take_due_steps(moment);
+}
+
+void start(const Moment& moment, StateId state) {
+    if (state && plan_change(moment, {state, {Cause::Kind::start}})) take_due_steps(moment);
+}
+
+void plan_again(const Moment& moment) {
+    moment.show.request_is_new |= moment.show.change.pending;
+    cancel(moment);
+}
+
+void follow_ending(const Moment& moment) {
+    const Performance& show = moment.show;
+    const Deck* deck = show.current_deck();
+    if (deck == nullptr || deck->next || !deck->music || !deck->pass || show.request.to != show.state) return;
+    const Score& score = moment.score;
+    const StateId next = deck->music.playlist ? score.playlists[deck->music.playlist].end : score.segments[deck->pass.segment].end;
+    if (!score.states.declared(next) || next == show.state) return;
+    const double notice = deck->pass.segment ? notice_for(moment, next) : 0;
+    if (moment.due(moment.clock.after(deck->pass.end(moment.clock), -notice).frame())) {
+        request_state(moment, {next, {Cause::Kind::end}});
+    }
+}
+
+}  // namespace attacca

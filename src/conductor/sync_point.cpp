@@ -1,0 +1,75 @@
+#include "conductor/sync_point.hpp"
+
+#include <optional>
+
+namespace attacca {
+namespace {
+
+constexpr int most_passes_ahead = 256;
+
+int rounded_up(int value, int step) { return (value + step - 1) / step * step; }
+
+// The first point of the grid or the markers at or after `position`.
+std::optional<double> point_from(const Segment& segment, Sync sync, double position) {
+    if (sync.kind == Sync::Kind::end) return std::nullopt;
+    if (sync.kind == Sync::Kind::marker) {
+        for (const Marker& marker : segment.markers) {
+            if (marker.seconds >= position && (!sync.marker || marker.name == sync.marker)) return marker.seconds;
+        }
+        return std::nullopt;
+    }
+    const Grid& grid = segment.grid;
+    const Count beat = grid.beat_from(std::max(position, 0.0));
+    if (sync.kind == Sync::Kind::bars) {
+        return grid.seconds_of(Count{rounded_up(beat.bar + (beat.beat > 0 ? 1 : 0), sync.every)});
+    }
+    return grid.seconds_of(grid.beat_number(rounded_up(grid.beats_before(beat), sync.every)));
+}
+
+// A point before the end of the pass, if it has one.
+std::optional<SyncPoint> point_within(const Moment& moment, const Pass& pass, Sync sync, Instant earliest) {
+    const Clock clock = moment.clock;
+    const auto point = [&](Instant at, double position) {
+        return SyncPoint{at, pass.segment, position, false, pace_at(moment.score, pass, position)};
+    };
+    const Segment* segment = pass.segment ? &moment.score.segments[pass.segment] : nullptr;
+    if (segment == nullptr || sync.kind == Sync::Kind::now || (sync.on_grid() && !segment->grid)) {
+        if (earliest.frame() >= pass.end(clock).frame()) return std::nullopt;
+        return point(earliest, pass.position_at(earliest, clock));
+    }
+    // Whatever rounds to the earliest frame is in time.
+    const double from = std::max(pass.position_at(earliest.plus(-0.5), clock), pass.from - (segment->sample / 2));
+    const std::optional<double> position = point_from(*segment, sync, from);
+    if (!position || *position >= pass.to - segment->slack()) return std::nullopt;
+    return point(pass.time_of(*position, clock), *position);
+}
+
+}  // namespace
+
+bool music_is_playing(const Moment& moment) {
+    const Deck* deck = moment.show.current_deck();
+    return deck != nullptr && !deck->finished && deck->pass.segment;
+}
+
+SyncPoint next_sync_point(const Moment& moment, Sync sync, double room) {
+    const Clock clock = moment.clock;
+    const Instant earliest = clock.after({moment.now}, room);
+    const SyncPoint after_the_music{.at = earliest, .ends_pass = true, .pace = moment.pace()};
+    if (!music_is_playing(moment)) return after_the_music;
+
+    const Deck& deck = moment.deck(moment.show.current);
+    Pass pass = deck.pass;
+    Pass next = deck.next;
+    for (int ahead = 0; pass && ahead < most_passes_ahead; ++ahead) {
+        if (const auto point = point_within(moment, pass, sync, earliest)) return *point;
+        if (const Instant end = pass.end(clock); end.frame() >= earliest.frame()) {
+            const Pace pace = pace_at(moment.score, next ? next : pass, next ? next.from : pass.to);
+            return next ? SyncPoint{end, next.segment, next.from, true, pace} : SyncPoint{end, pass.segment, pass.to, true, pace};
+        }
+        pass = next;
+        next = pass_after(moment.score, deck.music, pass, clock);
+    }
+    return pass ? SyncPoint{.at = earliest, .pace = moment.pace()} : after_the_music;
+}
+
+}  // namespace attacca

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "conductor/moment.hpp"
+
+namespace attacca {
+
+struct SyncPoint {
+    Instant at;
+    // What the current music will be playing then. At the end of a pass, this is the start of the next.
+    SegmentId segment{};
+    double position = 0;
+    bool ends_pass = false;
+    Pace pace{};
+};
+
+// False in silence, in a rest, and once the current music has ended.
+bool music_is_playing(const Moment& moment);
+// The first point that leaves `room` seconds between now and itself.
+SyncPoint next_sync_point(const Moment& moment, Sync sync, double room);
+
+}  // namespace attacca

@@ -1,0 +1,88 @@
+#include "engine/cue.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "base/text.hpp"
+#include "compiler/units.hpp"
+
+namespace attacca {
+namespace {
+
+using Kind = Command::Kind;
+
+constexpr std::size_t longest_tag = 1024;
+
+template <class T>
+Result<> aim(Command& command, const Catalog<T>& catalog, std::string_view kind, const std::string& name) {
+    command.target = catalog.find(name).index;
+    if (command.id<T>()) return {};
+    return fail(unknown_name(kind, name, catalog.names()), Fault::unknown_name);
+}
+
+Result<> within(double value, double low, double high, std::string_view what) {
+    if (value >= low && value <= high) return {};
+    return fail(fmt::format("{} must be from {} to {}, not {}", what, low, high, value), Fault::bad_argument);
+}
+
+Result<> aim_seek(Command& command, const Score& score, const Cue& cue) {
+    command.target = score.markers.find(cue.name).index;
+    if (command.id<MarkerName>()) return {};
+    const auto position = parse_position(cue.name);
+    if (position) {
+        command.position = *position;
+        return {};
+    }
+    const std::vector<std::string_view> markers = score.markers.names();
+    if (nearest_name(cue.name, markers)) return fail(unknown_name("marker", cue.name, markers), Fault::unknown_name);
+    return fail(position.error().message, Fault::bad_argument);
+}
+
+Result<> aim(Command& command, const Score& score, const Cue& cue) {
+    switch (cue.kind) {
+        case Kind::state: return cue.is_file ? Result<>{} : aim(command, score.states, "state", cue.name);
+        case Kind::forget: return cue.name.empty() ? Result<>{} : aim(command, score.states, "state", cue.name);
+        case Kind::set: return aim(command, score.parameters, "parameter", cue.name);
+        case Kind::event: return aim(command, score.events, "event", cue.name);
+        case Kind::stinger: return aim(command, score.stingers, "stinger", cue.name);
+        case Kind::seek: return aim_seek(command, score, cue);
+        case Kind::duck:
+        case Kind::unduck:
+        case Kind::key: return aim(command, score.ducks, "duck", cue.name);
+        case Kind::volume:
+        case Kind::mute:
+        case Kind::lowpass: return aim(command, score.buses, "bus", cue.name);
+        case Kind::tag:
+        case Kind::untag:
+            command.tag = cue.name;
+            return within(static_cast<double>(cue.name.size()), 1, longest_tag, "the length of a tag");
+        default: return {};
+    }
+}
+
+Result<> check_numbers(const Cue& cue) {
+    if (std::isnan(cue.value)) return fail("the value is not a number", Fault::bad_argument);
+    if (cue.at && (cue.at->index < 0 || cue.at->index > limits::last_frame)) {
+        return fail(fmt::format("frame {} is out of range", cue.at->index), Fault::bad_argument);
+    }
+    for (const double fade : {cue.fade_out, cue.fade_in}) {
+        if (auto checked = within(fade, 0, limits::longest_seconds, "a fade, in seconds,"); !checked) return checked;
+    }
+    if (cue.kind == Kind::volume) return within(cue.value, -HUGE_VAL, limits::loudest_db, "a volume, in dB,");
+    if (cue.kind == Kind::lowpass) return within(cue.value, 20, HUGE_VAL, "a cut-off, in hertz,");
+    return {};
+}
+
+}  // namespace
+
+Result<Command> resolve(const Cue& cue, const Score& score) {
+    Command command{.kind = cue.kind, .value = cue.value};
+    if (cue.kind != Kind::state || cue.is_file) {
+        command.fade_out = cue.fade_out;
+        command.fade_in = cue.fade_in;
+    }
+    return check_numbers(cue).and_then([&] { return aim(command, score, cue); }).map([&] { return command; });
+}
+
+}  // namespace attacca

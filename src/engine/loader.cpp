@@ -1,0 +1,36 @@
+#include "engine/loader.hpp"
+
+namespace attacca {
+
+Loader::~Loader() {
+    if (!thread_.joinable()) return;
+    quitting_ = true;
+    wires_.bell.signal();
+    thread_.join();
+}
+
+void Loader::add(std::shared_ptr<Stage> stage) {
+    const std::scoped_lock lock{stages_lock_};
+    if (own_thread_ && stage->store.decodes() && !thread_.joinable()) {
+        thread_ = std::thread{[this] {
+            while (wires_.bell.wait() && !quitting_) step();
+        }};
+        wires_.has_worker = true;
+    }
+    stages_.push_back(std::move(stage));
+}
+
+std::shared_ptr<Stage> Loader::playing() {
+    const std::scoped_lock lock{stages_lock_};
+    const std::uint64_t generation = wires_.generation.load(std::memory_order_acquire);
+    while (stages_.front()->generation < generation) stages_.pop_front();
+    return stages_.front();
+}
+
+void Loader::step() {
+    const std::scoped_lock lock{step_lock_};
+    wires_.has_worker = true;
+    playing()->store.work();
+}
+
+}  // namespace attacca

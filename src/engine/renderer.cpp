@@ -1,0 +1,217 @@
+#include "engine/renderer.hpp"
+
+#include <algorithm>
+
+#include "dsp/envelope.hpp"
+
+namespace attacca {
+namespace {
+
+constexpr Frames look_ahead_interval{2048};
+
+bool later(const Dispatch& one, const Dispatch& other) { return std::tie(one.at, one.number) > std::tie(other.at, other.number); }
+
+void silence(const Output& output, Frames done, Frames count) {
+    const std::int64_t width = output.second != nullptr ? 1 : 2;
+    std::fill_n(output.first + (width * done.count), width * count.count, 0.0F);
+    if (output.second != nullptr) std::fill_n(output.second + done.count, count.count, 0.0F);
+}
+
+void split_planes(const float* samples, const Output& output, Frames done, Frames count) {
+    for (std::int64_t frame = 0; frame < count.count; ++frame) {
+        output.first[done.count + frame] = samples[2 * frame];
+        output.second[done.count + frame] = samples[(2 * frame) + 1];
+    }
+}
+
+}  // namespace
+
+Renderer::Renderer(Wires& wires, Stage& stage, const Settings& settings)
+    : wires_(wires),
+      stage_(&stage),
+      clock_(settings.clock),
+      kernels_(best_kernels()),
+      rings_bell_(settings.own_thread),
+      waiting_(limits::commands_waiting) {}
+
+void Renderer::receive() {
+    const std::uint64_t sent = wires_.commands_sent.load(std::memory_order_acquire);
+    for (; received_ < sent; ++received_) {
+        Dispatch dispatch;
+        if (!wires_.commands.try_dequeue(dispatch)) return;
+        dispatch.at = std::max(dispatch.at.value_or(now_), now_);
+        waiting_.push(dispatch);
+        std::ranges::push_heap(waiting_, later);
+    }
+}
+
+void Renderer::acknowledge(const Dispatch& dispatch) {
+    wires_.receipts.try_enqueue({dispatch.number, dispatch.at.value_or(now_)});
+    ++receipts_;
+}
+
+void Renderer::move_gate(float to, double seconds) {
+    const Frames length = clock_.frames(seconds);
+    if (nothing_heard() && (seconds == 0 || to == 0)) {
+        gate_ = Fader::steady(to);
+    } else {
+        gate_.head_for(now_, to, length > clock_.cut() ? Fade{now_, length, Curve::equal_power} : Fade{now_, clock_.cut()});
+    }
+}
+
+void Renderer::swap(Stage& next) {
+    stage_->mixer.remember(music_now(), stage_->spare_memory);
+    next.mixer.recall(music_now(), stage_->spare_memory);
+    next.conductor.take_over(stage_->conductor, next.changes, music_now());
+    next.desk.take_over(stage_->desk, music_now());
+    late_reads_before_ += stage_->store.pages_decoded_on_the_spot();
+    stage_ = &next;
+}
+
+void Renderer::finish_restoring() {
+    if (!restoring_ || !frozen()) return;
+    const Still& still = *restoring_->still;
+    stage_->desk.shift(still.now - music_now());
+    offset_ = now_ - still.now;
+    stage_->conductor.restore(still.show, still.now);
+    stage_->mixer.recall(still.now, still.memory);
+    ++edition_;
+    if (!paused_) move_gate(1, 0);
+    acknowledge(*restoring_);
+    restoring_.reset();
+}
+
+void Renderer::obey(const Dispatch& dispatch) {
+    using Kind = Command::Kind;
+    const Command& command = dispatch.command;
+    if (command.kind == Kind::restore) {
+        restoring_ = dispatch;
+        if (stage_->conductor.performance().plan.voices.empty()) gate_ = Fader::steady(0);
+        if (gate_.silent_from() > now_ + clock_.cut()) gate_.move(now_, 0, {now_, clock_.cut()});
+        return;
+    }
+    if (command.kind == Kind::swap) {
+        swap(*dispatch.stage);
+        ++edition_;
+    } else if (command.kind == Kind::pause || command.kind == Kind::resume) {
+        paused_ = command.kind == Kind::pause;
+        move_gate(paused_ ? 0 : 1, (paused_ ? command.fade_out : command.fade_in).value_or(0));
+    } else if (command.is_for_desk()) {
+        stage_->desk.apply(command, music_now(), stage_->conductor.pace(music_now()), frozen() || nothing_heard());
+    } else {
+        stage_->conductor.apply(command, music_now());
+        ++edition_;
+    }
+    acknowledge(dispatch);
+}
+
+// Commands wait while a restore fades the old music out, or they would be applied to it and lost.
+void Renderer::obey_due_commands() {
+    for (finish_restoring(); !restoring_ && !waiting_.empty() && waiting_[0].at <= now_; finish_restoring()) {
+        std::ranges::pop_heap(waiting_, later);
+        Dispatch dispatch = waiting_[waiting_.size() - 1];
+        waiting_.pop();
+        dispatch.at = now_;
+        obey(dispatch);
+    }
+}
+
+Frame Renderer::conduct() {
+    Conductor& conductor = stage_->conductor;
+    const Frame now = music_now();
+    if (conductor.next_due() <= now) {
+        conductor.run(now);
+        ++edition_;
+    }
+    for (Event event : conductor.events()) {
+        event.frame = now_;
+        if (!wires_.events.try_enqueue(event)) ++lost_events_;
+    }
+    conductor.events().clear();
+    if (stage_->desk.next_due() <= now) {
+        stage_->desk.run(now, conductor.pace(now), stage_->mixer.bus_peaks());
+        std::ranges::fill(stage_->mixer.bus_peaks(), 0.0F);
+    }
+    if (conductor.plan_changed()) {
+        stage_->mixer.follow(conductor.performance().plan, now);
+        next_look_ahead_ = now_;
+    }
+    return std::min(gate_.silent_from(), std::min(conductor.next_due(), stage_->desk.next_due()) + offset_);
+}
+
+bool Renderer::mix(std::span<const Output> outputs, Frames done, Frame stop) {
+    const Frames count = stop - now_;
+    std::vector<float*>& places = stage_->bus_outputs;
+    const auto bus_of = [&](const Output& output) {
+        return output.bus != nullptr ? stage_->score->buses.find(output.bus) : Score::master;
+    };
+    const auto place_for = [&](const Output& output, BusId bus) {
+        if (output.second == nullptr) return output.first + (2 * done.count);
+        return stage_->interleaved.as<float>() + (2 * Mixer::longest_slice.count * bus.index);
+    };
+    bool all_named = true;
+    std::ranges::fill(places, nullptr);
+    for (const Output& output : outputs) {
+        const BusId bus = bus_of(output);
+        const bool usable = bus && places[bus.index] == nullptr;
+        if (usable) places[bus.index] = place_for(output, bus);
+        if (!usable || frozen()) silence(output, done, count);
+        all_named &= usable;
+    }
+    if (frozen()) return all_named;
+
+    stage_->mixer.mix(stage_->conductor.performance().plan, stage_->desk.controls(), music_now(), stop - offset_, places);
+    for (const Output& output : outputs) {
+        const BusId bus = bus_of(output);
+        float* samples = bus ? std::exchange(places[bus.index], nullptr) : nullptr;
+        if (samples == nullptr) continue;
+        apply_faders(kernels_, {&gate_, 1}, 1, samples, now_, stop);
+        if (output.second != nullptr) split_planes(samples, output, done, count);
+    }
+    return all_named;
+}
+
+void Renderer::publish() {
+    Bulletin& bulletin = stage_->bulletins.draft();
+    if (std::exchange(bulletin.edition, edition_) != edition_) bulletin.still.show = stage_->conductor.performance();
+    bulletin.still.now = music_now();
+    stage_->mixer.remember(music_now(), bulletin.still.memory);
+    bulletin.rendered = now_;
+    bulletin.receipts = receipts_;
+    bulletin.paused = paused_;
+    bulletin.stem_peaks = stage_->mixer.stem_peaks();
+    bulletin.voices_heard = frozen() ? 0 : stage_->mixer.voices_heard();
+    bulletin.bytes_cached = stage_->store.bytes_cached();
+    bulletin.late_reads = late_reads_before_ + stage_->store.pages_decoded_on_the_spot();
+    bulletin.lost_events = lost_events_;
+    stage_->bulletins.publish();
+}
+
+bool Renderer::render(std::span<const Output> outputs, Frames frames) noexcept ATTACCA_REALTIME {
+    const Stage* first_stage = stage_;
+    const Frame begin = now_;
+    const Frame end = begin + frames;
+    bool all_named = true;
+    receive();
+    while (now_ < end) {
+        obey_due_commands();
+        Frame stop = std::min(end, now_ + Mixer::longest_slice);
+        if (!restoring_ && !waiting_.empty()) stop = std::min(stop, waiting_[0].at.value_or(end));
+        if (!frozen()) stop = std::min(stop, conduct());
+        all_named &= mix(outputs, now_ - begin, stop);
+        if (frozen()) offset_.count += (stop - now_).count;
+        now_ = stop;
+    }
+
+    bool has_work = stage_ != first_stage;
+    if (now_ >= next_look_ahead_ && stage_->store.decodes() && wires_.has_worker.load(std::memory_order_relaxed)) {
+        has_work |= stage_->mixer.decode_ahead(music_now());
+        next_look_ahead_ = now_ + look_ahead_interval;
+    }
+    publish();
+    wires_.generation.store(stage_->generation, std::memory_order_release);
+    if (has_work && rings_bell_) wires_.bell.signal();
+    return all_named;
+}
+
+}  // namespace attacca

@@ -1,0 +1,129 @@
+#include "engine/save.hpp"
+
+#include <fmt/format.h>
+#include <xxhash.h>
+
+#include <nlohmann/json.hpp>
+
+#include "base/text.hpp"
+#include "compiler/compiler.hpp"
+#include "conductor/whereabouts.hpp"
+#include "engine/still_codec.hpp"
+
+namespace attacca {
+namespace {
+
+using nlohmann::json;
+
+constexpr int deepest_json = 8;
+
+std::string fingerprint_of(const Score& score, Clock clock) {
+    return fmt::format("{:016x}-{}-{}", score.fingerprint, clock.rate, still_layout);
+}
+
+std::string printed(const json& value) { return value.dump(-1, ' ', false, json::error_handler_t::replace); }
+
+std::string checksum_of(const json& music) {
+    const std::string text = printed(music);
+    return fmt::format("{:016x}", XXH3_64bits(text.data(), text.size()));
+}
+
+// Loose files get their ids in the order in which a game plays them, so no other run could read such words.
+bool names_a_loose_file(const Performance& show, const Score& score) {
+    const auto loose = [&](StateId id) { return id && loose_path(score.states.name(id)); };
+    return loose(show.state) || loose(show.request.to) ||
+           std::ranges::any_of(show.decks, [&](const Deck& deck) { return deck.used && loose(deck.state); });
+}
+
+// Words are written as text, because JSON readers keep only 53 bits of a number. Runs are written once, as "0*12".
+std::string packed(const std::vector<std::int64_t>& words) {
+    std::string text;
+    for (auto word = words.begin(); word != words.end();) {
+        const auto other = std::find_if(word, words.end(), [&](std::int64_t each) { return each != *word; });
+        text += other - word > 1 ? fmt::format("{:x}*{:x},", *word, other - word) : fmt::format("{:x},", *word);
+        word = other;
+    }
+    return text;
+}
+
+std::vector<std::int64_t> unpacked(std::string_view text) {
+    constexpr std::size_t most_words = std::size_t{1} << 23;
+    std::vector<std::int64_t> words;
+    for (const std::string_view run : split(text, ',')) {
+        if (run.empty()) continue;
+        const std::vector<std::string_view> halves = split(run, '*');
+        const std::size_t count = halves.size() > 1 ? std::stoull(std::string{halves[1]}, nullptr, 16) : 1;
+        if (count > most_words - words.size()) return {};
+        words.insert(words.end(), count, std::stoll(std::string{halves[0]}, nullptr, 16));
+    }
+    return words;
+}
+
+Result<Still> still_by_names(const Save& save, const Stage& stage, const Settings& settings, NamePool& names) {
+    using Kind = Command::Kind;
+    const Score& score = *stage.score;
+    Conductor conductor{score, settings.clock, stage.voice_room, settings.seed};
+    for (const auto& [name, value] : save.parameters) {
+        if (const ParameterId id = score.parameters.find(name)) conductor.apply({Kind::set, id.index, value}, {});
+    }
+    for (const std::string& tag : save.tags) conductor.apply({.kind = Kind::tag, .tag = names.keep(tag)}, {});
+
+    const StateId requested = score.states.find(save.requested);
+    if (!requested && !save.requested.empty()) {
+        return fail("the save cannot be restored: " + unknown_name("state", save.requested, score.states.names()),
+                    Fault::unknown_name);
+    }
+    const StateId state = score.states.find(save.state);
+    conductor.begin_in(state ? state : requested, state ? score.segments.find(save.segment) : SegmentId{}, save.position);
+    conductor.apply(requested ? Command{Kind::state, requested.index} : Command{Kind::stop}, {});
+    return Still{conductor.performance(), {}, {}};
+}
+
+}  // namespace
+
+std::string print_save(const Still& still, const Score& score, Clock clock) {
+    const Performance& show = still.show;
+    const Whereabouts place = whereabouts(show, score, clock, still.now);
+    json parameters = json::object();
+    for (const ParameterId id : score.parameters.ids()) parameters[score.parameters.name(id)] = show.parameters[id.index].target;
+    const json music{
+        {"state", show.state ? score.states.name(show.state) : ""},
+        {"requested", show.request.to ? score.states.name(show.request.to) : ""},
+        {"segment", place.segment ? score.segments.name(place.segment) : ""},
+        {"position", std::max(place.seconds, 0.0)},
+        {"parameters", parameters},
+        {"tags", std::vector<std::string>(show.tags.begin(), show.tags.end())},
+        {"fingerprint", fingerprint_of(score, clock)},
+        {"words", names_a_loose_file(show, score) ? "" : packed(still_to_words(still))},
+    };
+    return printed({{"attacca_save", save_format}, {"checksum", checksum_of(json::parse(printed(music)))}, {"music", music}});
+}
+
+Result<Save> parse_save(std::string_view text) {
+    constexpr const char* damaged = "the saved state is damaged, or is not one of Attacca's";
+    if (std::ssize(text) > limits::text_bytes) return fail(damaged);
+    try {
+        const json whole = json::parse(text, [](int depth, json::parse_event_t, json&) { return depth <= deepest_json; });
+        if (whole.at("attacca_save").get<int>() > save_format) return fail("the saved state is from a newer version of Attacca");
+        const json& music = whole.at("music");
+        if (whole.at("checksum") != checksum_of(music)) return fail(damaged);
+        return Save{music.at("state"),      music.at("requested"), music.at("segment"),     music.at("position"),
+                    music.at("parameters"), music.at("tags"),      music.at("fingerprint"), unpacked(music.at("words").get<std::string>())};
+    } catch (const json::exception&) {
+        return fail(damaged);
+    } catch (const std::logic_error&) {
+        return fail(damaged);
+    }
+}
+
+Result<Still> still_of(const Save& save, const Stage& stage, const Settings& settings, NamePool& names) {
+    const Score& score = *stage.score;
+    if (save.fingerprint == fingerprint_of(score, settings.clock)) {
+        Still still{Performance{score, stage.voice_room, 0}, stage.mixer.blank_memory(), {}};
+        for (const std::string& tag : save.tags) still.show.tags.push(names.keep(tag));
+        if (still_from_words(save.words, score, still)) return still;
+    }
+    return still_by_names(save, stage, settings, names);
+}
+
+}  // namespace attacca

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "assets/sample_store.hpp"
+#include "base/files.hpp"
+#include "base/triple_buffer.hpp"
+#include "conductor/conductor.hpp"
+#include "conductor/desk.hpp"
+#include "mixer/mixer.hpp"
+
+namespace attacca {
+
+struct Settings {
+    Clock clock;
+    std::uint64_t seed = 0;
+    std::size_t cache_bytes = 0;
+    bool own_thread = true;
+    bool meters = false;
+    bool record = false;
+    OpenFile open = open_on_disk;
+};
+
+// The music at one moment: enough to go on from there with the same samples.
+struct Still {
+    Performance show;
+    MixerMemory memory;
+    // On the music's own clock, which stops in a pause and jumps on a restore.
+    Frame now;
+};
+
+// What the audio thread tells the game after each block.
+struct Bulletin {
+    Still still;
+    std::uint64_t edition = 0;
+    Frame rendered{};
+    std::uint64_t receipts = 0;
+    bool paused = false;
+    std::vector<float> stem_peaks{};
+    std::size_t voices_heard = 0;
+    std::size_t bytes_cached = 0;
+    std::uint64_t late_reads = 0;
+    std::uint64_t lost_events = 0;
+};
+
+// Everything that is sized for one score. It is built and freed away from the audio thread, which only swaps it in.
+struct Stage {
+    Stage(std::shared_ptr<const Score> compiled, const Settings& settings, const Stage* before);
+
+    const std::shared_ptr<const Score> score;
+    const std::uint64_t generation;
+    const std::size_t voice_room;
+    const ScoreChanges changes;
+    SampleStore store;
+    Conductor conductor;
+    Desk desk;
+    Mixer mixer;
+    MixerMemory spare_memory;
+    TripleBuffer<Bulletin> bulletins;
+    std::vector<float*> bus_outputs;
+    // A slice for each bus, to be split into planes.
+    Buffer interleaved;
+};
+
+}  // namespace attacca

@@ -1,0 +1,97 @@
+#include "mixer/track.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace attacca {
+namespace {
+
+void add_samples(const Kernels& kernels, float* sum, const Samples& samples, std::size_t frames, GainLine gain, float* peak) {
+    const auto* floats = reinterpret_cast<const float*>(samples.data);
+    const auto* shorts = reinterpret_cast<const std::int16_t*>(samples.data);
+    const bool wide = samples.storage == Storage::floats;
+    if (wide) {
+        kernels.add_floats(sum, floats, frames, gain);
+    } else {
+        kernels.add_shorts(sum, shorts, frames, gain);
+    }
+    if (peak == nullptr) return;
+    const float loudest = wide ? kernels.peak_of_floats(floats, frames) : kernels.peak_of_shorts(shorts, frames);
+    *peak = std::max(*peak, loudest * std::abs(gain.base + (gain.slope * static_cast<float>(gain.first))));
+}
+
+}  // namespace
+
+Track::Track(const Voice& voice, const Plan& plan, const Recording& recording, int output_rate, std::size_t lane)
+    : lane_(lane),
+      stem_(voice.stem),
+      clip_(voice.clip.index),
+      frames_(recording.frames),
+      rate_(recording.rate),
+      keep_primed_(recording.clip->facts().slow_to_wake),
+      gain_(voice.gain),
+      repeats_(voice.repeats),
+      faders_{voice.in, voice.out, voice.level, voice.deck ? plan.decks[voice.deck.index] : Fader{},
+              voice.drive ? plan.drives[voice.drive.index] : Fader{}} {
+    const auto own = [&](Instant at) { return at.converted(output_rate, rate_).frame(); };
+    for (Fader& fader : faders_) fader = fader.converted(output_rate, rate_);
+    begin_ = own(voice.begin);
+    end_ = std::min(own(voice.end), faders_[1].silent_from());
+    wakes_ = own({voice.wakes});
+    for (int repeat = 0; repeat < repeats_; ++repeat) {
+        anchors_[static_cast<std::size_t>(repeat)] = own(voice.anchor.plus(repeat * voice.period));
+    }
+}
+
+std::pair<Frame, Frame> Track::repeat_at(Frame frame) const {
+    const auto count = static_cast<std::size_t>(repeats_);
+    std::size_t repeat = 0;
+    while (repeat + 1 < count && anchors_[repeat + 1] <= frame) ++repeat;
+    return {anchors_[repeat], repeat + 1 < count ? std::min(anchors_[repeat + 1], end_) : end_};
+}
+
+bool Track::add_audible(float* sum, Frame begin, Frame end, SampleStore& store, const Kernels& kernels, float* peak) {
+    bool heard = false;
+    const Frame last = std::min(end, end_);
+    for (Frame at = std::max(begin, begin_); at < last;) {
+        if (!stretch_.holds(at)) stretch_ = stretch_at(faders_, gain_, at);
+        if (stretch_.silent()) {
+            at = stretch_.end;
+            continue;
+        }
+        const auto [anchor, repeat_end] = repeat_at(at);
+        // A file that falls a frame or two short of its pass holds its last frame.
+        const std::int64_t wanted = (at - anchor).count;
+        const Samples samples = store.read(clip_, std::clamp<std::int64_t>(wanted, 0, frames_ - 1));
+        const Frame stop = std::min({last, stretch_.end, repeat_end, at + Frames{wanted < 0 ? 1 : samples.frames}});
+        add_samples(kernels, sum + (2 * (at - begin).count), samples, static_cast<std::size_t>((stop - at).count),
+                    stretch_.from(at, sample_scale(samples.storage)), peak);
+        heard = true;
+        at = stop;
+    }
+    return heard;
+}
+
+bool Track::expect(Frame now, SampleStore& store) const {
+    Frame from = std::max(now, begin_);
+    Frame until = end_;
+    for (const Fader& fader : faders_) {
+        if (keep_primed_) break;
+        until = std::min(until, fader.silent_from());
+        if (fader.earlier.to == 0 && fader.earlier.fade.end() <= from) from = std::max(from, fader.later.fade.start);
+    }
+    if (until <= from && wakes_ >= now) {
+        from = std::max(wakes_, begin_);
+        until = end_;
+    }
+    const Frames horizon{rate_ / 2};
+    bool asked = false;
+    while (from < until && from <= now + horizon) {
+        const auto [anchor, repeat_end] = repeat_at(from);
+        asked |= store.expect(clip_, std::max<std::int64_t>((from - anchor).count, 0), (std::min(until, repeat_end) - anchor).count);
+        from = repeat_end;
+    }
+    return asked;
+}
+
+}  // namespace attacca

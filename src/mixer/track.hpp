@@ -1,0 +1,53 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+#include "assets/sample_store.hpp"
+#include "dsp/envelope.hpp"
+#include "plan/plan.hpp"
+#include "score/score.hpp"
+
+namespace attacca {
+
+// A voice of the plan, counted in frames of its own file's rate.
+class Track {
+public:
+    Track(const Voice& voice, const Plan& plan, const Recording& recording, int output_rate, std::size_t lane);
+
+    [[nodiscard]] std::size_t lane() const { return lane_; }
+    [[nodiscard]] StemId stem() const { return stem_; }
+
+    // Adds the frames from `begin` to `end` to `sum`, and raises `peak` if there is one. False if all are silent.
+    bool add_to(float* sum, Frame begin, Frame end, SampleStore& store, const Kernels& kernels, float* peak) {
+        if (end <= begin_ || begin >= end_ || (stretch_.silent() && begin >= stretch_.begin && end <= stretch_.end)) {
+            return false;
+        }
+        return add_audible(sum, begin, end, store, kernels, peak);
+    }
+
+    // Tells the store what will be read soon after `now`. True if that gave the worker work.
+    bool expect(Frame now, SampleStore& store) const;
+
+private:
+    // Where the repeat that holds `frame` starts, and where the next does.
+    [[nodiscard]] std::pair<Frame, Frame> repeat_at(Frame frame) const;
+    bool add_audible(float* sum, Frame begin, Frame end, SampleStore& store, const Kernels& kernels, float* peak);
+
+    Frame begin_;
+    Frame end_;
+    Stretch stretch_;
+    std::size_t lane_;
+    StemId stem_;
+    std::size_t clip_;
+    std::int64_t frames_;
+    int rate_;
+    bool keep_primed_;
+    float gain_;
+    int repeats_;
+    std::array<Frame, 4> anchors_{};
+    Frame wakes_;
+    std::array<Fader, 5> faders_;
+};
+
+}  // namespace attacca
