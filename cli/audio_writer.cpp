@@ -62,7 +62,8 @@ void AudioWriter::write(std::span<const float> samples) {
         for (const float sample : samples) peak_ = std::max(peak_, std::abs(sample));
     }
     const sf_count_t count = std::ssize(samples);
-    if (sf_write_float(sound_, samples.data(), count) != count || sf_error(sound_) != SF_ERR_NO_ERROR) file_.fail(sf_strerror(sound_));
+    if (sf_write_float(sound_, samples.data(), count) != count || sf_error(sound_) != SF_ERR_NO_ERROR)
+        file_.fail(sf_strerror(sound_));
 }
 
 void AudioWriter::commit() {
@@ -70,13 +71,16 @@ void AudioWriter::commit() {
         // Closing writes the encoder's last frames, and libsndfile does not pass on a failure there.
         errno = 0;
         const int error = sf_close(std::exchange(sound_, nullptr));
-        if (errno == ENOSPC || errno == EFBIG || errno == EDQUOT || errno == EIO) file_.fail(std::generic_category().message(errno));
+        if (errno == ENOSPC || errno == EFBIG || errno == EDQUOT || errno == EIO)
+            file_.fail(std::generic_category().message(errno));
         if (error != SF_ERR_NO_ERROR) file_.fail(sf_error_number(error));
     }
     file_.commit();
     if (peak_ > 1) {
-        fmt::print(stderr, "attacca: warning: the mix peaks at +{:.1f} dB, which FLAC clips; lower a bus's gain or give it a limit\n",
-                   20 * std::log10(peak_));
+        fmt::print(
+            stderr,
+            "attacca: warning: the mix peaks at +{:.1f} dB, which FLAC clips; lower a bus's gain or give it a limit\n",
+            20 * std::log10(peak_));
     }
 }
 

@@ -44,9 +44,10 @@ void check(const Options& options) {
         result.update(contract);
         fmt::print("{}\n", json_text(result, 2));
     } else if (sound) {
-        fmt::print("{} is sound: {}, {}, {}, {}, {} met\n", printable(options.score), counted(contract["states"], "state"),
-                   counted(contract["segments"], "segment"), counted(contract["stems"], "stem"),
-                   counted(contract["layers"], "layer"), counted(contract["expectations"], "expectation"));
+        fmt::print("{} is sound: {}, {}, {}, {}, {} met\n", printable(options.score),
+                   counted(contract["states"], "state"), counted(contract["segments"], "segment"),
+                   counted(contract["stems"], "stem"), counted(contract["layers"], "layer"),
+                   counted(contract["expectations"], "expectation"));
     }
     if (!sound) throw Failure{""};
 }

@@ -48,7 +48,8 @@ Keys::Keys(const attacca::Score& score) {
         }
     }
     const nlohmann::ordered_json contract = contract_of(score);
-    for (const auto& each : contract["parameters"]) sliders_.push_back({each["name"], each["range"][0], each["range"][1]});
+    for (const auto& each : contract["parameters"])
+        sliders_.push_back({each["name"], each["range"][0], each["range"][1]});
 }
 
 void Keys::nudge(int direction, const attacca::Engine& engine) const {
@@ -77,12 +78,14 @@ std::vector<std::string> Keys::legend() const {
     for (const Binding& binding : bindings_) {
         const std::string entry = fmt::format("[{}] {}{}  ", binding.key, binding.name, binding.on ? " (on)" : "");
         if (binding.heading != heading || width_of(lines.back()) + width_of(entry) > legend_width) {
-            lines.push_back(padded(std::exchange(heading, binding.heading) != binding.heading ? heading : "", heading_width));
+            lines.push_back(
+                padded(std::exchange(heading, binding.heading) != binding.heading ? heading : "", heading_width));
         }
         lines.back() += entry;
     }
     lines.push_back(padded("", heading_width) + "[space] pause  [q] quit");
-    if (!sliders_.empty()) lines.back() += fmt::format("  [↑↓] {}{}", sliders_[chosen_].name, sliders_.size() > 1 ? "  [←→] another" : "");
+    if (!sliders_.empty())
+        lines.back() += fmt::format("  [↑↓] {}{}", sliders_[chosen_].name, sliders_.size() > 1 ? "  [←→] another" : "");
     return lines;
 }
 

@@ -22,11 +22,13 @@ std::string condition_text(const json& when, bool nested) {
     Row parts;
     for (const auto& [key, value] : when.items()) {
         if (key == "state" || key == "tag") {
-            if (key == "tag" || nested) parts.push_back(fmt::format("{}", fmt::join(value.get<Row>(), key == "tag" ? " and " : " or ")));
+            if (key == "tag" || nested)
+                parts.push_back(fmt::format("{}", fmt::join(value.get<Row>(), key == "tag" ? " and " : " or ")));
         } else if (key == "all" || key == "any" || key == "not") {
             Row inner;
             for (const json& each : value) inner.push_back(condition_text(each, true));
-            parts.push_back(fmt::format("{}({})", key == "not" ? "not " : "", fmt::join(inner, key == "all" ? " and " : " or ")));
+            parts.push_back(
+                fmt::format("{}({})", key == "not" ? "not " : "", fmt::join(inner, key == "all" ? " and " : " or ")));
         } else {
             parts.push_back(fmt::format("{} {:g} to {:g}", key, value[0].get<double>(), value[1].get<double>()));
         }
@@ -43,7 +45,8 @@ public:
         rows_.front().insert(rows_.front().begin(), "");
         for (const json& state : contract["states"]) {
             Row row{state["name"]};
-            for (const std::string& stem : stems_) row.push_back(state["stems"].contains(stem) ? cell(state["stems"][stem]) : "");
+            for (const std::string& stem : stems_)
+                row.push_back(state["stems"].contains(stem) ? cell(state["stems"][stem]) : "");
             rows_.push_back(std::move(row));
         }
     }
@@ -51,7 +54,8 @@ public:
     void print() const {
         std::vector<std::size_t> widths(stems_.size() + 1);
         for (const Row& row : rows_) {
-            for (std::size_t column = 0; column < row.size(); ++column) widths[column] = std::max(widths[column], width_of(row[column]));
+            for (std::size_t column = 0; column < row.size(); ++column)
+                widths[column] = std::max(widths[column], width_of(row[column]));
         }
         for (const Row& row : rows_) {
             std::string line;
@@ -72,7 +76,9 @@ private:
             if (layer["gain"].is_null()) continue;
             std::string note = condition_text(layer["when"], false);
             if (!note.empty()) note.insert(0, "with ");
-            if (!layer["group"].is_null()) note += fmt::format("{}if first of its group, {}", note.empty() ? "" : ", ", layer["group"].get<std::string>());
+            if (!layer["group"].is_null())
+                note += fmt::format("{}if first of its group, {}", note.empty() ? "" : ", ",
+                                    layer["group"].get<std::string>());
             levels.push_back(level_text(layer["gain"]) + mark_for(note));
         }
         return levels.empty() ? "-" : fmt::format("{}", fmt::join(levels, ", "));
@@ -98,8 +104,10 @@ attacca::Layers resolved(const attacca::Score& score, const Options& options) {
         const std::size_t equals = setting.rfind('=');
         double value = NAN;
         const char* end = setting.data() + setting.size();
-        if (equals == std::string::npos || std::from_chars(setting.data() + equals + 1, end, value).ptr != end || std::isnan(value)) {
-            throw Failure{fmt::format("--set needs a name and a number, as in intensity=0.8, not '{}'", setting), wrong_call};
+        if (equals == std::string::npos || std::from_chars(setting.data() + equals + 1, end, value).ptr != end ||
+            std::isnan(value)) {
+            throw Failure{fmt::format("--set needs a name and a number, as in intensity=0.8, not '{}'", setting),
+                          wrong_call};
         }
         setting.resize(equals);
         situation.settings.push_back({setting.c_str(), value});
@@ -117,7 +125,8 @@ void layers(const Options& options) {
     if (options.state.empty()) {
         const json contract = contract_of(score);
         if (!options.json) Table{contract}.print();
-        if (options.json) fmt::print("{}\n", json_text({{"stems", contract["stems"]}, {"states", contract["states"]}}, 2));
+        if (options.json)
+            fmt::print("{}\n", json_text({{"stems", contract["stems"]}, {"states", contract["states"]}}, 2));
         return;
     }
     const attacca::Layers result = resolved(score, options);

@@ -61,7 +61,8 @@ void add_meters(std::vector<std::string>& lines, const attacca_snapshot& snapsho
     }
 }
 
-std::vector<std::string> picture(const attacca_snapshot& snapshot, std::uint32_t rate, const std::vector<std::string>& legend) {
+std::vector<std::string> picture(const attacca_snapshot& snapshot, std::uint32_t rate,
+                                 const std::vector<std::string>& legend) {
     std::vector<std::string> lines{"", place_line(*snapshot.position), pending_line(*snapshot.position, rate)};
     add_meters(lines, snapshot);
     if (!legend.empty()) lines.emplace_back();
@@ -90,7 +91,8 @@ std::string timed_line(double seconds, const std::string& text) {
     return fmt::format("{}:{:02}.{}  {}", tenths / 600, tenths / 10 % 60, tenths % 10, text);
 }
 
-void perform(const Options& options, Session& session, std::optional<std::int64_t> length, const std::vector<Remark>& remarks) {
+void perform(const Options& options, Session& session, std::optional<std::int64_t> length,
+             const std::vector<Remark>& remarks) {
     const attacca::Engine& engine = session.engine();
     if (length) require(engine.send({.type = ATTACCA_DO_PAUSE, .fade_out = farewell_seconds, .frame = *length}));
     const std::int64_t end = length.value_or(INT64_MAX);

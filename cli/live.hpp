@@ -17,6 +17,7 @@ struct Remark {
 std::string timed_line(double seconds, const std::string& text);
 
 // Plays the session on the sound device until `length`, or until the user quits. Throws NoDevice.
-void perform(const Options& options, Session& session, std::optional<std::int64_t> length, const std::vector<Remark>& remarks);
+void perform(const Options& options, Session& session, std::optional<std::int64_t> length,
+             const std::vector<Remark>& remarks);
 
 }  // namespace cli

@@ -20,16 +20,23 @@ CLI::App& score_command(CLI::App& app, const char* name, const char* job, Option
 void add_engine_options(CLI::App& command, Options& options) {
     const CLI::Validator length{[](const std::string& text) {
                                     double seconds = 0;
-                                    const bool fits = CLI::detail::lexical_cast(text, seconds) && seconds > 0 && seconds <= 1e6;
+                                    const bool fits =
+                                        CLI::detail::lexical_cast(text, seconds) && seconds > 0 && seconds <= 1e6;
                                     return fits ? "" : "must be more than 0 and at most 1000000";
                                 },
                                 ""};
     command.add_option("--cues", options.cues, "A cue file: what a game would call, and when")->type_name("FILE");
     command.add_option("--seconds", options.seconds, "How long to go on")->check(length)->type_name("N");
-    command.add_option("--rate", options.rate, "Output rate in Hz")->check(CLI::Range(8000, 384000))->capture_default_str();
-    command.add_option("--block", options.block, "Frames in a render call")->check(CLI::Range(1, 32768))->capture_default_str();
+    command.add_option("--rate", options.rate, "Output rate in Hz")
+        ->check(CLI::Range(8000, 384000))
+        ->capture_default_str();
+    command.add_option("--block", options.block, "Frames in a render call")
+        ->check(CLI::Range(1, 32768))
+        ->capture_default_str();
     command.add_option("--seed", options.seed, "Decides every random choice")->capture_default_str();
-    command.add_option("--cache", options.cache, "Megabytes of decoded audio to keep")->check(CLI::Range(0, 1000000))->capture_default_str();
+    command.add_option("--cache", options.cache, "Megabytes of decoded audio to keep")
+        ->check(CLI::Range(0, 1000000))
+        ->capture_default_str();
 }
 
 int run(int count, char** arguments) {
@@ -38,8 +45,10 @@ int run(int count, char** arguments) {
     app.set_version_flag("--version", std::string{"attacca "} + attacca_version());
     app.require_subcommand(0, 1);
 
-    CLI::App& demo = *app.add_subcommand("demo", "Play the built-in score, or with no sound device write attacca-demo.wav");
-    demo.add_option("-o,--output", options.output, "Write the tour to this file instead of playing it")->type_name("FILE");
+    CLI::App& demo =
+        *app.add_subcommand("demo", "Play the built-in score, or with no sound device write attacca-demo.wav");
+    demo.add_option("-o,--output", options.output, "Write the tour to this file instead of playing it")
+        ->type_name("FILE");
     demo.callback([&] { cli::demo(options); });
 
     CLI::App& play = score_command(app, "play", "Play on the sound device, steered by keys or cues", options);
@@ -48,7 +57,8 @@ int run(int count, char** arguments) {
     play.callback([&] { cli::play(options); });
 
     CLI::App& render = score_command(app, "render", "Render to a file", options);
-    render.add_option("-o,--output", options.output, "A .wav, .flac or .ogg file, or - for raw floats on standard output")
+    render
+        .add_option("-o,--output", options.output, "A .wav, .flac or .ogg file, or - for raw floats on standard output")
         ->required()
         ->type_name("FILE");
     add_engine_options(render, options);
@@ -59,10 +69,17 @@ int run(int count, char** arguments) {
     check.add_flag("--json", options.json, "Print the findings and the score's contract as JSON");
     check.callback([&] { cli::check(options); });
 
-    CLI::App& layers = score_command(app, "layers", "Resolve the layers of a state, or show the table of all states", options);
+    CLI::App& layers =
+        score_command(app, "layers", "Resolve the layers of a state, or show the table of all states", options);
     CLI::Option* state = layers.add_option("--state", options.state, "The state")->type_name("NAME");
-    layers.add_option("--set", options.settings, "A parameter's value")->type_name("NAME=VALUE")->needs(state)->allow_extra_args(false);
-    layers.add_option("--tag", options.tags, "A tag that is set")->type_name("TAG")->needs(state)->allow_extra_args(false);
+    layers.add_option("--set", options.settings, "A parameter's value")
+        ->type_name("NAME=VALUE")
+        ->needs(state)
+        ->allow_extra_args(false);
+    layers.add_option("--tag", options.tags, "A tag that is set")
+        ->type_name("TAG")
+        ->needs(state)
+        ->allow_extra_args(false);
     layers.add_flag("--json", options.json, "Print JSON");
     layers.callback([&] { cli::layers(options); });
 

@@ -28,7 +28,8 @@ void render_all(const Options& options, Session& session, AudioWriter& audio, St
         if (interrupted()) throw Failure{"interrupted; nothing was written"};
         const std::int64_t last = std::min(length, first + frames_in_write);
         const auto part = [&](std::int64_t from, std::int64_t to) {
-            return std::span{samples}.subspan(static_cast<std::size_t>(2 * (from - first)), static_cast<std::size_t>(2 * (to - from)));
+            return std::span{samples}.subspan(static_cast<std::size_t>(2 * (from - first)),
+                                              static_cast<std::size_t>(2 * (to - from)));
         };
         for (std::int64_t now = first; now < last;) {
             const std::int64_t stop = session.send_cues(now, std::min<std::int64_t>(last, now + options.block));
@@ -46,7 +47,8 @@ void render_all(const Options& options, Session& session, AudioWriter& audio, St
 
 void render(const Options& options) {
     audio_format_of(options.output);
-    if (std::filesystem::path{options.events}.lexically_normal() == std::filesystem::path{options.output}.lexically_normal()) {
+    if (std::filesystem::path{options.events}.lexically_normal() ==
+        std::filesystem::path{options.output}.lexically_normal()) {
         throw Failure{"the audio and the events need a file each", wrong_call};
     }
     // Rendering outruns any worker, so one thread does it all.
@@ -64,7 +66,8 @@ void render(const Options& options) {
     audio.commit();
     if (events) events->commit();
     if (*session.engine().position().state == '\0' && options.cues.empty()) {
-        fmt::print(stderr, "attacca: warning: the score has no 'start' and there are no cues, so the output is silent\n");
+        fmt::print(stderr,
+                   "attacca: warning: the score has no 'start' and there are no cues, so the output is silent\n");
     }
 }
 

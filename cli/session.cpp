@@ -49,7 +49,8 @@ std::string json_text(const nlohmann::ordered_json& value, int indent) {
 
 Session::Session(const Options& options, std::uint32_t flags) : options_(options), score_(load_score(options)) {
     attacca::Report report;
-    if (!options.cues.empty()) cues_ = reported(score_.load_cues(options.cues.c_str(), options.rate, options.files, &report), report);
+    if (!options.cues.empty())
+        cues_ = reported(score_.load_cues(options.cues.c_str(), options.rate, options.files, &report), report);
     if (options.cache == 0) flags |= ATTACCA_NO_CACHE;
     const attacca_config config{0, options.rate, options.seed, options.cache, flags, options.files};
     engine_ = reported(attacca::Engine::create(score_, config), nullptr);
@@ -69,11 +70,14 @@ void Session::protect_inputs(const std::string& output) const {
     if (options_.files != nullptr || !std::filesystem::exists(output, missing)) return;
     std::vector<std::string> inputs = contract_of(score_)["files"];
     inputs.insert(inputs.end(), {options_.score, options_.cues});
-    for (const attacca_command* cue : cues_ ? std::span{cues_->commands, cues_->count} : std::span<const attacca_command* const>{}) {
+    for (const attacca_command* cue :
+         cues_ ? std::span{cues_->commands, cues_->count} : std::span<const attacca_command* const>{}) {
         if (cue->type == ATTACCA_DO_PLAY_FILE) inputs.emplace_back(cue->name);
     }
-    if (std::ranges::any_of(inputs, [&](const std::string& input) { return std::filesystem::equivalent(input, output, missing); })) {
-        throw Failure{fmt::format("'{}' is one of this command's own inputs; write to another file", output), wrong_call};
+    if (std::ranges::any_of(
+            inputs, [&](const std::string& input) { return std::filesystem::equivalent(input, output, missing); })) {
+        throw Failure{fmt::format("'{}' is one of this command's own inputs; write to another file", output),
+                      wrong_call};
     }
 }
 
@@ -86,8 +90,8 @@ std::int64_t Session::send_cues(std::int64_t now, std::int64_t end) {
         const attacca::Status status = engine_.send(cue);
         if (status.code() == ATTACCA_QUEUE_FULL) return std::max(cue.frame, now + 1);
         if (!status) {
-            throw Failure{fmt::format("{}: at {:g} s: {}", options_.cues, static_cast<double>(cue.frame) / options_.rate,
-                                      status.message())};
+            throw Failure{fmt::format("{}: at {:g} s: {}", options_.cues,
+                                      static_cast<double>(cue.frame) / options_.rate, status.message())};
         }
     }
     return end;

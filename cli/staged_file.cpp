@@ -33,7 +33,9 @@ StagedFile::~StagedFile() {
     if (!temporary_.empty()) fs::remove(temporary_, ignored);
 }
 
-void StagedFile::fail(std::string_view cause) const { throw Failure{fmt::format("cannot write '{}': {}", name_, cause)}; }
+void StagedFile::fail(std::string_view cause) const {
+    throw Failure{fmt::format("cannot write '{}': {}", name_, cause)};
+}
 
 void StagedFile::fail_with_errno() const { fail(std::generic_category().message(errno)); }
 

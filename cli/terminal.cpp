@@ -30,11 +30,14 @@ void put(const std::string& text) {
 
 std::string printable(std::string_view text) {
     std::string result{text};
-    std::ranges::replace_if(result, [](unsigned char byte) { return (byte < ' ' && byte != '\n') || byte == 127; }, '?');
+    std::ranges::replace_if(
+        result, [](unsigned char byte) { return (byte < ' ' && byte != '\n') || byte == 127; }, '?');
     return result;
 }
 
-std::size_t width_of(std::string_view text) { return static_cast<std::size_t>(std::ranges::count_if(text, starts_character)); }
+std::size_t width_of(std::string_view text) {
+    return static_cast<std::size_t>(std::ranges::count_if(text, starts_character));
+}
 
 std::string padded(std::string_view text, std::size_t width) {
     return std::string{text} + std::string(width - std::min(width, width_of(text)), ' ');
@@ -48,10 +51,11 @@ std::string gauge(double share, int width) {
 }
 
 bool interrupted() {
-    static const bool listening = std::ranges::all_of(std::array{SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGXFSZ}, [](int number) {
-        // A closed pipe or a full quota shows as a failed write instead.
-        return std::signal(number, number == SIGPIPE || number == SIGXFSZ ? SIG_IGN : note_interruption) != SIG_ERR;
-    });
+    static const bool listening =
+        std::ranges::all_of(std::array{SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGXFSZ}, [](int number) {
+            // A closed pipe or a full quota shows as a failed write instead.
+            return std::signal(number, number == SIGPIPE || number == SIGXFSZ ? SIG_IGN : note_interruption) != SIG_ERR;
+        });
     return listening && interruption != 0;
 }
 
@@ -77,7 +81,8 @@ std::string Keyboard::read(std::chrono::milliseconds wait) const {
     std::string keys{bytes.data(), static_cast<std::size_t>(count)};
     for (std::size_t at = keys.find('\033'); at != std::string::npos; at = keys.find('\033')) {
         const std::size_t last = std::min(keys.find_first_not_of("[O0123456789;", at + 1), keys.size());
-        const std::size_t arrow = last < keys.size() ? std::string_view{"ABCD"}.find(keys[last]) : std::string_view::npos;
+        const std::size_t arrow =
+            last < keys.size() ? std::string_view{"ABCD"}.find(keys[last]) : std::string_view::npos;
         keys.replace(at, last - at + 1, arrow != std::string_view::npos ? std::string{"+-><"[arrow]} : "");
     }
     return keys;
@@ -114,7 +119,8 @@ ProgressBar::~ProgressBar() {
 
 void ProgressBar::show(double share) {
     const auto percent = static_cast<int>(100 * share);
-    if (visible_ && std::exchange(percent_, percent) != percent) fmt::print(stderr, "\r{} {:3}%", gauge(share, 40), percent);
+    if (visible_ && std::exchange(percent_, percent) != percent)
+        fmt::print(stderr, "\r{} {:3}%", gauge(share, 40), percent);
 }
 
 }  // namespace cli

@@ -36,3 +36,34 @@ configure() {
   shift
   cmake -S "$root" --preset "$preset" --log-level=WARNING "$@" >/dev/null
 }
+
+# The Debian mirror that this machine's apt uses.
+debian_mirror() {
+  [ -n "$(apt-get indextargets)" ] || as_root apt-get update -qq
+  # shellcheck disable=SC2016
+  apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p
+}
+
+# private_apt FOLDER TYPE SUITE ARGUMENT...
+# Runs apt-get in FOLDER against package lists of its own, which leaves the machine's as they are.
+private_apt() {
+  local folder=$1 lists
+  lists=$(mktemp -d)
+  mkdir -p "$folder" "$lists/"{state/partial,cache,parts}
+  echo "$2 [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $(debian_mirror) $3 main" >"$lists/sources.list"
+  shift 3
+  local options=(-qq -o "Dir::Etc::SourceList=$lists/sources.list" -o "Dir::Etc::SourceParts=$lists/parts"
+    -o "Dir::State::Lists=$lists/state" -o "Dir::Cache=$lists/cache" -o "APT::Sandbox::User=$(id -un)")
+  apt-get "${options[@]}" update
+  (cd "$folder" && apt-get "${options[@]}" "$@")
+  rm -r "$lists"
+}
+
+peers=$root/build/peers
+
+# Debian 12 has no miniaudio, so the benchmark takes its header from Debian unstable.
+fetch_miniaudio() {
+  [ ! -d "$peers/miniaudio" ] || return 0
+  private_apt "$peers" deb sid download libminiaudio-dev
+  dpkg-deb -x "$peers"/libminiaudio-dev_*.deb "$peers/miniaudio"
+}

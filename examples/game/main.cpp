@@ -18,12 +18,15 @@ constexpr int rate = 48000;
 constexpr int block = 512;
 
 void fill_audio(void* engine, Uint8* stream, int bytes) {
-    static_cast<attacca::Engine*>(engine)->render({reinterpret_cast<float*>(stream), static_cast<std::size_t>(bytes) / sizeof(float)});
+    static_cast<attacca::Engine*>(engine)->render(
+        {reinterpret_cast<float*>(stream), static_cast<std::size_t>(bytes) / sizeof(float)});
 }
 
 Input read_keys() {
     const Uint8* keys = SDL_GetKeyboardState(nullptr);
-    const auto held = [&](SDL_Scancode one, SDL_Scancode other) { return keys[one] != 0 || keys[other] != 0 ? 1.0F : 0.0F; };
+    const auto held = [&](SDL_Scancode one, SDL_Scancode other) {
+        return keys[one] != 0 || keys[other] != 0 ? 1.0F : 0.0F;
+    };
     return {{held(SDL_SCANCODE_RIGHT, SDL_SCANCODE_D) - held(SDL_SCANCODE_LEFT, SDL_SCANCODE_A),
              held(SDL_SCANCODE_DOWN, SDL_SCANCODE_S) - held(SDL_SCANCODE_UP, SDL_SCANCODE_W)},
             keys[SDL_SCANCODE_SPACE] != 0};
@@ -75,10 +78,16 @@ int main(int argc, char** argv) {
     SDL_Renderer* canvas = nullptr;
     SDL_SetHint(SDL_HINT_RENDER_VSYNC, "1");
     if (SDL_Init(SDL_INIT_VIDEO | SDL_INIT_AUDIO) != 0 ||
-        SDL_CreateWindowAndRenderer(static_cast<int>(World::size.x), static_cast<int>(World::size.y), 0, &window, &canvas) != 0) {
+        SDL_CreateWindowAndRenderer(static_cast<int>(World::size.x), static_cast<int>(World::size.y), 0, &window,
+                                    &canvas) != 0) {
         return failed(SDL_GetError());
     }
-    const SDL_AudioSpec wanted{.freq = rate, .format = AUDIO_F32SYS, .channels = 2, .samples = block, .callback = fill_audio, .userdata = &*music};
+    const SDL_AudioSpec wanted{.freq = rate,
+                               .format = AUDIO_F32SYS,
+                               .channels = 2,
+                               .samples = block,
+                               .callback = fill_audio,
+                               .userdata = &*music};
     const SDL_AudioDeviceID device = SDL_OpenAudioDevice(nullptr, 0, &wanted, nullptr, 0);
     if (device == 0) return failed(SDL_GetError());
     SDL_PauseAudioDevice(device, 0);

@@ -4,7 +4,9 @@
 
 namespace {
 
-void paint(SDL_Renderer* canvas, SDL_Color colour) { SDL_SetRenderDrawColor(canvas, colour.r, colour.g, colour.b, colour.a); }
+void paint(SDL_Renderer* canvas, SDL_Color colour) {
+    SDL_SetRenderDrawColor(canvas, colour.r, colour.g, colour.b, colour.a);
+}
 
 void box(SDL_Renderer* canvas, SDL_FRect area, SDL_Color colour) {
     paint(canvas, colour);
@@ -28,7 +30,8 @@ void draw_ground(SDL_Renderer* canvas, float dusk, float pulse) {
     for (int row = 0; row < 10; ++row) {
         for (int column = 0; column < 16; ++column) {
             const Point at{25 + (50 * static_cast<float>(column)), 25 + (50 * static_cast<float>(row))};
-            disc(canvas, at, 2 + (3 * pulse), {255, between(255, 190, dusk), between(255, 120, dusk), between(25, 80, pulse)});
+            disc(canvas, at, 2 + (3 * pulse),
+                 {255, between(255, 190, dusk), between(255, 120, dusk), between(25, 80, pulse)});
         }
     }
 }
@@ -44,11 +47,13 @@ void draw(SDL_Renderer* canvas, const World& world, float pulse) {
     disc(canvas, World::villager, 13, {240, 210, 110, 255});
     if (world.talking) {
         box(canvas, {World::villager.x - 32, World::villager.y - 52, 64, 28}, {245, 245, 235, 255});
-        for (const float dot : {-16.0F, 0.0F, 16.0F}) disc(canvas, {World::villager.x + dot, World::villager.y - 38}, 4, {60, 60, 60, 255});
+        for (const float dot : {-16.0F, 0.0F, 16.0F})
+            disc(canvas, {World::villager.x + dot, World::villager.y - 38}, 4, {60, 60, 60, 255});
     }
     for (const Enemy& enemy : world.enemies) {
         if (!enemy.aware) disc(canvas, enemy.at, World::sight, {230, 90, 80, 10});
-        disc(canvas, enemy.at, enemy.radius() * (1 + (0.25F * pulse)), enemy.aware ? SDL_Color{240, 80, 70, 255} : SDL_Color{160, 100, 95, 255});
+        disc(canvas, enemy.at, enemy.radius() * (1 + (0.25F * pulse)),
+             enemy.aware ? SDL_Color{240, 80, 70, 255} : SDL_Color{160, 100, 95, 255});
         box(canvas, {enemy.at.x - 15, enemy.at.y - enemy.radius() - 14, 30 * enemy.health, 3}, {240, 240, 240, 200});
     }
     if (world.swing > 0) disc(canvas, world.player, World::reach, {160, 220, 255, between(0, 110, world.swing)});

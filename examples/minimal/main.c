@@ -28,7 +28,8 @@ int main(int argc, char** argv) {
 
         attacca_event event = {.size = sizeof event};
         while (attacca_poll_event(engine, &event) == ATTACCA_OK && event.type != ATTACCA_EVENT_NONE) {
-            if (event.type == ATTACCA_EVENT_STATE) fprintf(stderr, "frame %lld: %s\n", (long long)event.frame, event.name);
+            if (event.type == ATTACCA_EVENT_STATE)
+                fprintf(stderr, "frame %lld: %s\n", (long long)event.frame, event.name);
         }
     }
     attacca_engine_destroy(engine);

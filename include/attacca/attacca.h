@@ -250,7 +250,8 @@ typedef struct attacca_config {
     const attacca_files* files;
 } attacca_config;
 
-/** [any thread] `config` may be null for the defaults. With a null score the engine is silent until it is given music. */
+/** [any thread] `config` may be null for the defaults. With a null score the engine is silent until it is given music.
+ */
 ATTACCA_API attacca_result attacca_engine_create(const attacca_config* config, const attacca_score* score,
                                                  attacca_engine** engine);
 /** [owner] Stop the audio callback first. */
@@ -261,7 +262,8 @@ ATTACCA_API void attacca_engine_destroy(attacca_engine* engine);
  * state is not among its states, the music goes to its start state.
  */
 ATTACCA_API attacca_result attacca_engine_register(attacca_engine* engine, const attacca_score* score);
-/** [any thread] With ATTACCA_NO_THREAD, does the worker's job: call it from a job of your own, 10 times a second or more. */
+/** [any thread] With ATTACCA_NO_THREAD, does the worker's job: call it from a job of your own, 10 times a second or
+ * more. */
 ATTACCA_API attacca_result attacca_engine_work(attacca_engine* engine);
 
 /* ---- Rendering ---- */
@@ -301,7 +303,8 @@ ATTACCA_API attacca_result attacca_trigger_stinger(attacca_engine* engine, const
 /** Ducks are counted: the bus comes back up after as many calls of attacca_unduck. */
 ATTACCA_API attacca_result attacca_duck(attacca_engine* engine, const char* duck);
 ATTACCA_API attacca_result attacca_unduck(attacca_engine* engine, const char* duck);
-/** Side-chains a duck from the game's own signal: pass its recent peak, from 0 to 1, more often than the duck's `hold`. */
+/** Side-chains a duck from the game's own signal: pass its recent peak, from 0 to 1, more often than the duck's `hold`.
+ */
 ATTACCA_API attacca_result attacca_key_duck(attacca_engine* engine, const char* duck, double peak);
 /** The player's volume for a bus, up to +24 dB; -60 or less is off. It adds to the bus's gain and ducks. */
 ATTACCA_API attacca_result attacca_set_volume(attacca_engine* engine, const char* bus, double db);
@@ -479,7 +482,8 @@ typedef struct attacca_position {
     /** The change that is waiting for its sync point, and the frame on which it will land, or -1. */
     const char* pending_state;
     int64_t pending_frame;
-    /** What decided the pending change, or with none the last. A line is the score's, or 0 for no rule or the default. */
+    /** What decided the pending change, or with none the last. A line is the score's, or 0 for no rule or the default.
+     */
     attacca_cause cause;
     int32_t rule_line;
     int32_t transition_line;
@@ -512,7 +516,8 @@ typedef struct attacca_snapshot {
     uint64_t voices_refused;
     /** Bytes of audio: as loaded, being decoded ahead, and cached. */
     uint64_t memory;
-    /** Pages of up to 4,096 frames that the render call decoded itself because no worker had. They cost time, not sound. */
+    /** Pages of up to 4,096 frames that the render call decoded itself because no worker had. They cost time, not
+     * sound. */
     uint64_t late_reads;
     uint64_t lost_events;
 } attacca_snapshot;

@@ -142,7 +142,9 @@ public:
     }
 
     [[nodiscard]] attacca_score* get() const { return handle_.get(); }
-    Status check(Report* report = nullptr) const { return attacca_score_check(get(), detail::ReportSlot{report}.get()); }
+    Status check(Report* report = nullptr) const {
+        return attacca_score_check(get(), detail::ReportSlot{report}.get());
+    }
 
     Outcome<std::string> describe() const {
         return detail::receive_text([&](char** out) { return attacca_score_describe(get(), out); });
@@ -158,7 +160,8 @@ public:
         const auto ids = names(ATTACCA_LAYERS);
         std::vector<std::uint8_t> active(ids.size());
         const attacca_situation view = situation.view();
-        const attacca_result code = attacca_score_resolve(get(), &view, active.data(), static_cast<std::uint32_t>(ids.size()));
+        const attacca_result code =
+            attacca_score_resolve(get(), &view, active.data(), static_cast<std::uint32_t>(ids.size()));
         Layers layers;
         for (std::size_t index = 0; code == ATTACCA_OK && index < ids.size(); ++index) {
             (active[index] != 0 ? layers.active : layers.removed).emplace_back(ids[index]);
@@ -168,8 +171,9 @@ public:
 
     Outcome<Cues> load_cues(const char* path, std::uint32_t rate, const attacca_files* files = nullptr,
                             Report* report = nullptr) const {
-        return detail::receive<Cues, const attacca_cues*>(
-            [&](auto** out) { return attacca_cues_load(path, files, get(), rate, out, detail::ReportSlot{report}.get()); });
+        return detail::receive<Cues, const attacca_cues*>([&](auto** out) {
+            return attacca_cues_load(path, files, get(), rate, out, detail::ReportSlot{report}.get());
+        });
     }
 
 private:
@@ -233,7 +237,8 @@ public:
     // With an empty Score, the engine starts with none.
     static Outcome<Engine> create(const Score& score, attacca_config config = {}) {
         config.size = sizeof config;
-        return detail::receive<Engine, attacca_engine*>([&](auto** out) { return attacca_engine_create(&config, score.get(), out); });
+        return detail::receive<Engine, attacca_engine*>(
+            [&](auto** out) { return attacca_engine_create(&config, score.get(), out); });
     }
 
     [[nodiscard]] attacca_engine* get() const { return handle_.get(); }
@@ -283,7 +288,8 @@ public:
 
     Outcome<Evaluation> evaluate(const Situation& situation) const {
         const attacca_situation view = situation.view();
-        return detail::receive<Evaluation, const attacca_evaluation*>([&](auto** out) { return attacca_evaluate(get(), &view, out); });
+        return detail::receive<Evaluation, const attacca_evaluation*>(
+            [&](auto** out) { return attacca_evaluate(get(), &view, out); });
     }
 
     Outcome<std::string> save() const {
@@ -311,7 +317,8 @@ public:
 
     // Null only for an empty Engine, or when memory has run out.
     [[nodiscard]] Snapshot snapshot() const {
-        return *detail::receive<Snapshot, const attacca_snapshot*>([&](auto** out) { return attacca_snapshot_take(get(), out); });
+        return *detail::receive<Snapshot, const attacca_snapshot*>(
+            [&](auto** out) { return attacca_snapshot_take(get(), out); });
     }
 
 private:

@@ -14,13 +14,16 @@ thread_local std::array<char, 2048> last_error{};
 
 class GameFile final : public File {
 public:
-    GameFile(const attacca_files& files, const std::string& path) : files_(files), handle_(files.open(files.user, path.c_str(), &size_)) {}
+    GameFile(const attacca_files& files, const std::string& path)
+        : files_(files), handle_(files.open(files.user, path.c_str(), &size_)) {}
     ~GameFile() override {
         if (is_open()) files_.close(files_.user, handle_);
     }
 
     [[nodiscard]] bool is_open() const { return handle_ != nullptr; }
-    [[nodiscard]] std::int64_t size() const override { return static_cast<std::int64_t>(std::min<std::uint64_t>(size_, INT64_MAX)); }
+    [[nodiscard]] std::int64_t size() const override {
+        return static_cast<std::int64_t>(std::min<std::uint64_t>(size_, INT64_MAX));
+    }
 
     bool read(std::int64_t offset, std::span<std::byte> into) override {
         for (auto at = static_cast<std::uint64_t>(offset); !into.empty();) {
@@ -64,7 +67,8 @@ attacca_result report_failure(attacca_result code, std::string_view message) noe
     message = trimmed(message);
     std::size_t length = std::min(message.size(), last_error.size() - 1);
     // Not in the middle of a character.
-    while (length < message.size() && length > 0 && (static_cast<unsigned char>(message[length]) & 0xC0U) == 0x80U) --length;
+    while (length < message.size() && length > 0 && (static_cast<unsigned char>(message[length]) & 0xC0U) == 0x80U)
+        --length;
     *std::copy_n(message.begin(), length, last_error.begin()) = '\0';
     return code;
 }
@@ -103,7 +107,8 @@ Result<OpenFile> opener_for(const attacca_files* files) {
 Result<Clock> clock_for(std::uint32_t rate) {
     if (rate == 0) return Clock{};
     if (rate >= limits::lowest_output_rate && rate <= limits::highest_rate) return Clock{static_cast<int>(rate)};
-    return fail(fmt::format("the rate must be from {} to {} Hz, not {}", limits::lowest_output_rate, limits::highest_rate, rate),
+    return fail(fmt::format("the rate must be from {} to {} Hz, not {}", limits::lowest_output_rate,
+                            limits::highest_rate, rate),
                 Fault::bad_argument);
 }
 
@@ -141,7 +146,8 @@ Result<> conclude(const Diagnostics& diagnostics, const attacca_report** report)
 const char* attacca_version() { return ATTACCA_VERSION; }
 
 const char* attacca_result_text(attacca_result result) {
-    static constexpr std::array texts{"success",       "bad argument",           "unknown name", "faulty or missing input",
+    static constexpr std::array texts{"success",       "bad argument",
+                                      "unknown name",  "faulty or missing input",
                                       "queue is full", "out of memory or threads"};
     return result >= 0 && result < std::ssize(texts) ? texts[static_cast<std::size_t>(result)] : "unknown result";
 }

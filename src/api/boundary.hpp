@@ -51,7 +51,8 @@ template <class Body>
 attacca_result guarded(std::initializer_list<Argument> needed, Body body) noexcept {
     return guarded([&]() -> Result<> {
         for (const Argument& argument : needed) {
-            if (argument.pointer == nullptr) return fail("'" + std::string{argument.name} + "' is null", Fault::bad_argument);
+            if (argument.pointer == nullptr)
+                return fail("'" + std::string{argument.name} + "' is null", Fault::bad_argument);
         }
         return body();
     });
@@ -88,7 +89,7 @@ Result<> load_score(ScoreSource source, const OpenFile& open, attacca_score** sc
 
 template <class... Pointers>
 void clear_outputs(Pointers**... outputs) {
-    ((outputs != nullptr ? *outputs = nullptr : nullptr), ...);
+    ((outputs != nullptr ? * outputs = nullptr : nullptr), ...);
 }
 
 }  // namespace attacca::api

@@ -16,8 +16,8 @@ attacca_result attacca_builder_create(attacca_builder** builder) {
 
 void attacca_builder_free(attacca_builder* builder) { delete builder; }
 
-attacca_result attacca_builder_add_stem(attacca_builder* builder, const char* segment, const char* stem, const char* path,
-                                        int32_t required) {
+attacca_result attacca_builder_add_stem(attacca_builder* builder, const char* segment, const char* stem,
+                                        const char* path, int32_t required) {
     return guarded({{"builder", builder}, {"segment", segment}, {"stem", stem}, {"path", path}}, [&] {
         builder->add_stem(segment, stem, path, required != 0);
         return Result<>{};
@@ -51,8 +51,9 @@ attacca_result attacca_builder_add_layer(attacca_builder* builder, const attacca
     });
 }
 
-attacca_result attacca_builder_add_expectation(attacca_builder* builder, const char* id, const attacca_situation* situation,
-                                               attacca_names active, attacca_names removed) {
+attacca_result attacca_builder_add_expectation(attacca_builder* builder, const char* id,
+                                               const attacca_situation* situation, attacca_names active,
+                                               attacca_names removed) {
     return guarded({{"builder", builder}, {"id", id}, {"situation", situation}}, [&]() -> Result<> {
         const auto named = named_situation(situation);
         const auto on = strings_of(active);
@@ -68,7 +69,8 @@ attacca_result attacca_builder_add_toml(attacca_builder* builder, const char* to
     return guarded({{"builder", builder}, {"toml", toml}}, [&] { return builder->merge(toml); });
 }
 
-attacca_result attacca_builder_add_default_arrangement(attacca_builder* builder, const char* folder, const char* ending) {
+attacca_result attacca_builder_add_default_arrangement(attacca_builder* builder, const char* folder,
+                                                       const char* ending) {
     return guarded({{"builder", builder}, {"folder", folder}, {"ending", ending}}, [&] {
         builder->add_default_arrangement(folder, ending);
         return Result<>{};
@@ -84,7 +86,8 @@ attacca_result attacca_builder_build(const attacca_builder* builder, const attac
                                      const attacca_report** report) {
     clear_outputs(score, report);
     return guarded({{"builder", builder}, {"score", score}}, [&] {
-        return opener_for(files).and_then(
-            [&](const OpenFile& open) { return load_score({"arrangement", builder->text(), {}}, open, score, report); });
+        return opener_for(files).and_then([&](const OpenFile& open) {
+            return load_score({"arrangement", builder->text(), {}}, open, score, report);
+        });
     });
 }

@@ -7,16 +7,24 @@ using namespace attacca::api;
 namespace {
 
 using Kind = Command::Kind;
-static_assert(static_cast<int>(Kind::state) == ATTACCA_DO_STATE && static_cast<int>(Kind::forget) == ATTACCA_DO_FORGET &&
-              static_cast<int>(Kind::lowpass) == ATTACCA_DO_LOWPASS && static_cast<int>(Kind::restore) == ATTACCA_DO_RESTORE);
+static_assert(static_cast<int>(Kind::state) == ATTACCA_DO_STATE &&
+              static_cast<int>(Kind::forget) == ATTACCA_DO_FORGET &&
+              static_cast<int>(Kind::lowpass) == ATTACCA_DO_LOWPASS &&
+              static_cast<int>(Kind::restore) == ATTACCA_DO_RESTORE);
 
 Result<Cue> cue_of(const attacca_command& command) {
-    if (command.type < 0 || command.type > ATTACCA_DO_PLAY_FILE) return fail("there is no such command", Fault::bad_argument);
+    if (command.type < 0 || command.type > ATTACCA_DO_PLAY_FILE)
+        return fail("there is no such command", Fault::bad_argument);
     const bool is_file = command.type == ATTACCA_DO_PLAY_FILE;
     const Kind kind = is_file ? Kind::state : static_cast<Kind>(command.type);
     const bool nameless = kind == Kind::stop || kind == Kind::forget || kind == Kind::pause || kind == Kind::resume;
     if (command.name == nullptr && !nameless) return fail("the name is null", Fault::bad_argument);
-    return Cue{kind, text_or_empty(command.name), is_file, command.value, command.fade_out, command.fade_in,
+    return Cue{kind,
+               text_or_empty(command.name),
+               is_file,
+               command.value,
+               command.fade_out,
+               command.fade_in,
                command.frame != 0 ? std::optional{Frame{command.frame}} : std::nullopt};
 }
 
@@ -47,11 +55,14 @@ struct Cues : attacca_cues {
 
 attacca_result attacca_send(attacca_engine* engine, const attacca_command* command) {
     return guarded({{"engine", engine}, {"command", command}}, [&] {
-        return read_sized(command).and_then(cue_of).and_then([&](const Cue& cue) { return engine->controller().send(cue); });
+        return read_sized(command).and_then(cue_of).and_then(
+            [&](const Cue& cue) { return engine->controller().send(cue); });
     });
 }
 
-attacca_result attacca_set_state(attacca_engine* engine, const char* state) { return send(engine, ATTACCA_DO_STATE, state); }
+attacca_result attacca_set_state(attacca_engine* engine, const char* state) {
+    return send(engine, ATTACCA_DO_STATE, state);
+}
 
 attacca_result attacca_set_parameter(attacca_engine* engine, const char* parameter, double value) {
     return send(engine, ATTACCA_DO_SET, parameter, value);
@@ -61,7 +72,9 @@ attacca_result attacca_set_tag(attacca_engine* engine, const char* tag, int32_t 
     return send(engine, present != 0 ? ATTACCA_DO_TAG : ATTACCA_DO_UNTAG, tag);
 }
 
-attacca_result attacca_post_event(attacca_engine* engine, const char* event) { return send(engine, ATTACCA_DO_EVENT, event); }
+attacca_result attacca_post_event(attacca_engine* engine, const char* event) {
+    return send(engine, ATTACCA_DO_EVENT, event);
+}
 
 attacca_result attacca_trigger_stinger(attacca_engine* engine, const char* stinger) {
     return send(engine, ATTACCA_DO_STINGER, stinger);
@@ -69,7 +82,9 @@ attacca_result attacca_trigger_stinger(attacca_engine* engine, const char* sting
 
 attacca_result attacca_duck(attacca_engine* engine, const char* duck) { return send(engine, ATTACCA_DO_DUCK, duck); }
 
-attacca_result attacca_unduck(attacca_engine* engine, const char* duck) { return send(engine, ATTACCA_DO_UNDUCK, duck); }
+attacca_result attacca_unduck(attacca_engine* engine, const char* duck) {
+    return send(engine, ATTACCA_DO_UNDUCK, duck);
+}
 
 attacca_result attacca_key_duck(attacca_engine* engine, const char* duck, double peak) {
     return send(engine, ATTACCA_DO_KEY, duck, peak);
@@ -99,18 +114,25 @@ attacca_result attacca_stop(attacca_engine* engine, double fade_seconds) {
     return send(engine, ATTACCA_DO_STOP, nullptr, 0, fade_seconds);
 }
 
-attacca_result attacca_seek(attacca_engine* engine, const char* position) { return send(engine, ATTACCA_DO_SEEK, position); }
+attacca_result attacca_seek(attacca_engine* engine, const char* position) {
+    return send(engine, ATTACCA_DO_SEEK, position);
+}
 
-attacca_result attacca_forget(attacca_engine* engine, const char* state) { return send(engine, ATTACCA_DO_FORGET, state); }
+attacca_result attacca_forget(attacca_engine* engine, const char* state) {
+    return send(engine, ATTACCA_DO_FORGET, state);
+}
 
-attacca_result attacca_play_file(attacca_engine* engine, const char* path, double fade_out_seconds, double fade_in_seconds) {
+attacca_result attacca_play_file(attacca_engine* engine, const char* path, double fade_out_seconds,
+                                 double fade_in_seconds) {
     return send(engine, ATTACCA_DO_PLAY_FILE, path, 0, fade_out_seconds, fade_in_seconds);
 }
 
-attacca_result attacca_restore(attacca_engine* engine, const char* saved) { return send(engine, ATTACCA_DO_RESTORE, saved); }
+attacca_result attacca_restore(attacca_engine* engine, const char* saved) {
+    return send(engine, ATTACCA_DO_RESTORE, saved);
+}
 
-attacca_result attacca_cues_load(const char* path, const attacca_files* files, const attacca_score* score, uint32_t rate,
-                                 const attacca_cues** cues, const attacca_report** report) {
+attacca_result attacca_cues_load(const char* path, const attacca_files* files, const attacca_score* score,
+                                 uint32_t rate, const attacca_cues** cues, const attacca_report** report) {
     clear_outputs(cues, report);
     return guarded({{"path", path}, {"score", score}, {"cues", cues}}, [&]() -> Result<> {
         const auto open = opener_for(files);

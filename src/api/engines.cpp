@@ -13,12 +13,18 @@ Result<Settings> settings_of(const attacca_config& config) {
     if (!clock) return pass_on(clock);
     const auto open = opener_for(config.files);
     if (!open) return pass_on(open);
-    if ((config.flags & ~known_flags) != 0) return fail("'flags' holds a flag that this version lacks", Fault::bad_argument);
+    if ((config.flags & ~known_flags) != 0)
+        return fail("'flags' holds a flag that this version lacks", Fault::bad_argument);
     const auto has = [&](std::uint32_t flag) { return (config.flags & flag) != 0; };
     const std::uint64_t megabytes = config.cache_megabytes != 0 ? config.cache_megabytes : default_cache_megabytes;
     const auto cache = static_cast<std::size_t>(std::min<std::uint64_t>(megabytes << 20U, SIZE_MAX));
-    return Settings{*clock, config.seed, has(ATTACCA_NO_CACHE) ? 0 : cache, !has(ATTACCA_NO_THREAD), has(ATTACCA_METERS),
-                    has(ATTACCA_RECORD), *open};
+    return Settings{*clock,
+                    config.seed,
+                    has(ATTACCA_NO_CACHE) ? 0 : cache,
+                    !has(ATTACCA_NO_THREAD),
+                    has(ATTACCA_METERS),
+                    has(ATTACCA_RECORD),
+                    *open};
 }
 
 attacca_result render(attacca_engine* engine, std::span<const Output> outputs, std::uint32_t frames) noexcept {
@@ -28,7 +34,8 @@ attacca_result render(attacca_engine* engine, std::span<const Output> outputs, s
 
 }  // namespace
 
-attacca_result attacca_engine_create(const attacca_config* config, const attacca_score* score, attacca_engine** engine) {
+attacca_result attacca_engine_create(const attacca_config* config, const attacca_score* score,
+                                     attacca_engine** engine) {
     clear_outputs(engine);
     return guarded({{"engine", engine}}, [&] {
         const Result<attacca_config> given = config != nullptr ? read_sized(config) : attacca_config{};
@@ -41,7 +48,8 @@ attacca_result attacca_engine_create(const attacca_config* config, const attacca
 void attacca_engine_destroy(attacca_engine* engine) { delete engine; }
 
 attacca_result attacca_engine_register(attacca_engine* engine, const attacca_score* score) {
-    return guarded({{"engine", engine}, {"score", score}}, [&] { return engine->controller().register_score(score->loaded); });
+    return guarded({{"engine", engine}, {"score", score}},
+                   [&] { return engine->controller().register_score(score->loaded); });
 }
 
 attacca_result attacca_engine_work(attacca_engine* engine) {
@@ -59,7 +67,8 @@ attacca_result attacca_render_planar(attacca_engine* engine, float* left, float*
     return right != nullptr ? render(engine, std::array{Output{nullptr, left, right}}, frames) : ATTACCA_BAD_ARGUMENT;
 }
 
-attacca_result attacca_render_buses(attacca_engine* engine, const attacca_output* outputs, uint32_t count, uint32_t frames) {
+attacca_result attacca_render_buses(attacca_engine* engine, const attacca_output* outputs, uint32_t count,
+                                    uint32_t frames) {
     std::array<Output, limits::buses> copies;
     if (outputs == nullptr || count > copies.size()) return ATTACCA_BAD_ARGUMENT;
     std::transform(outputs, outputs + count, copies.begin(),
@@ -69,10 +78,12 @@ attacca_result attacca_render_buses(attacca_engine* engine, const attacca_output
 
 attacca_result attacca_save(attacca_engine* engine, char** saved) {
     clear_outputs(saved);
-    return guarded({{"engine", engine}, {"saved", saved}}, [&] { return hand_over(engine->controller().save(), saved); });
+    return guarded({{"engine", engine}, {"saved", saved}},
+                   [&] { return hand_over(engine->controller().save(), saved); });
 }
 
 attacca_result attacca_recording(attacca_engine* engine, char** cues) {
     clear_outputs(cues);
-    return guarded({{"engine", engine}, {"cues", cues}}, [&] { return hand_over(engine->controller().recording(), cues); });
+    return guarded({{"engine", engine}, {"cues", cues}},
+                   [&] { return hand_over(engine->controller().recording(), cues); });
 }

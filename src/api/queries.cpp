@@ -103,7 +103,8 @@ struct Snapshot : attacca_snapshot {
         parameter_values = values.data();
         if (!bulletin.stem_peaks.empty()) {
             stems = lists.of(score.stems.names());
-            for (const StemId id : score.stems.ids()) peaks.push_back(bulletin.voices_heard > 0 ? bulletin.stem_peaks[id.index] : 0);
+            for (const StemId id : score.stems.ids())
+                peaks.push_back(bulletin.voices_heard > 0 ? bulletin.stem_peaks[id.index] : 0);
             stem_peaks = peaks.data();
         }
         voices = static_cast<std::uint32_t>(show.plan.voices.size());
@@ -137,8 +138,9 @@ attacca_result attacca_poll_event(attacca_engine* engine, attacca_event* event) 
         // Checked first, so that a faulty call does not use up an event.
         if (auto sized = write_sized(event, next); !sized) return sized;
         engine->controller().poll([&](const Event& taken, const Score& score, NamePool& pool) {
-            next = {sizeof next, static_cast<attacca_event_type>(taken.kind) + 1, taken.frame.index,
-                    subject_of(taken, score, pool), taken.bar, taken.beat};
+            next = {sizeof next,       static_cast<attacca_event_type>(taken.kind) + 1,
+                    taken.frame.index, subject_of(taken, score, pool),
+                    taken.bar,         taken.beat};
         });
         return write_sized(event, next);
     });
@@ -161,7 +163,8 @@ attacca_result attacca_get_position(attacca_engine* engine, attacca_position* po
 attacca_result attacca_snapshot_take(attacca_engine* engine, const attacca_snapshot** snapshot) {
     clear_outputs(snapshot);
     return guarded({{"engine", engine}, {"snapshot", snapshot}}, [&] {
-        engine->controller().view([&](const Controller::View& view) { *snapshot = new Snapshot{view, engine->settings().clock}; });
+        engine->controller().view(
+            [&](const Controller::View& view) { *snapshot = new Snapshot{view, engine->settings().clock}; });
         return Result<>{};
     });
 }
@@ -178,4 +181,6 @@ attacca_result attacca_evaluate(attacca_engine* engine, const attacca_situation*
     });
 }
 
-void attacca_evaluation_free(const attacca_evaluation* evaluation) { delete static_cast<const Evaluation*>(evaluation); }
+void attacca_evaluation_free(const attacca_evaluation* evaluation) {
+    delete static_cast<const Evaluation*>(evaluation);
+}

@@ -25,7 +25,8 @@ Result<> fill_situation(const Score& score, const attacca_situation& given, Situ
         situation.values[id.index] = score.parameters[id].clamped(given.settings[index].value);
     }
     for (std::uint32_t index = 0; index < given.tags.count; ++index) {
-        if (given.tags.items == nullptr || given.tags.items[index] == nullptr) return fail("a tag is null", Fault::bad_argument);
+        if (given.tags.items == nullptr || given.tags.items[index] == nullptr)
+            return fail("a tag is null", Fault::bad_argument);
         satisfy_tags(score, given.tags.items[index], situation.tags);
     }
     return {};
@@ -33,7 +34,8 @@ Result<> fill_situation(const Score& score, const attacca_situation& given, Situ
 
 }  // namespace
 
-Result<> api::load_score(ScoreSource source, const OpenFile& open, attacca_score** score, const attacca_report** report) {
+Result<> api::load_score(ScoreSource source, const OpenFile& open, attacca_score** score,
+                         const attacca_report** report) {
     Diagnostics diagnostics{source.path};
     std::shared_ptr<const Score> compiled;
     if (std::ssize(source.text) > limits::text_bytes) {
@@ -45,9 +47,9 @@ Result<> api::load_score(ScoreSource source, const OpenFile& open, attacca_score
 
     auto handle = std::make_unique<attacca_score>();
     const Score& made = *compiled;
-    const std::array lists{made.states.names(), made.parameters.names(), made.tags.names(),     made.events.names(),
-                           made.stingers.names(), made.ducks.names(),    made.buses.names(),    made.layers.names(),
-                           made.stems.names(),  made.segments.names(),   made.markers.names()};
+    const std::array lists{made.states.names(),   made.parameters.names(), made.tags.names(),   made.events.names(),
+                           made.stingers.names(), made.ducks.names(),      made.buses.names(),  made.layers.names(),
+                           made.stems.names(),    made.segments.names(),   made.markers.names()};
     for (std::size_t kind = 0; kind < lists.size(); ++kind) {
         for (const std::string_view name : lists[kind]) handle->lists[kind].add(name);
         handle->names[kind] = handle->lists[kind].view();
@@ -93,12 +95,14 @@ attacca_result attacca_score_check(const attacca_score* score, const attacca_rep
 
 attacca_result attacca_score_describe(const attacca_score* score, char** json) {
     clear_outputs(json);
-    return guarded({{"score", score}, {"json", json}}, [&] { return hand_over(contract_json(*score->loaded.score), json); });
+    return guarded({{"score", score}, {"json", json}},
+                   [&] { return hand_over(contract_json(*score->loaded.score), json); });
 }
 
 attacca_result attacca_score_names(const attacca_score* score, attacca_kind kind, attacca_names* names) {
     return guarded({{"score", score}, {"names", names}}, [&]() -> Result<> {
-        if (kind < 0 || kind >= std::ssize(score->names)) return fail("there is no such kind of name", Fault::bad_argument);
+        if (kind < 0 || kind >= std::ssize(score->names))
+            return fail("there is no such kind of name", Fault::bad_argument);
         *names = score->names[static_cast<std::size_t>(kind)];
         return {};
     });
@@ -109,7 +113,8 @@ attacca_result attacca_score_resolve(const attacca_score* score, const attacca_s
     return guarded({{"score", score}, {"situation", situation}}, [&]() -> Result<> {
         const Score& compiled = *score->loaded.score;
         const std::size_t layers = compiled.layers.slots();
-        if (layers > (active != nullptr ? capacity : 0)) return fail("'active' has no room for every layer", Fault::bad_argument);
+        if (layers > (active != nullptr ? capacity : 0))
+            return fail("'active' has no room for every layer", Fault::bad_argument);
         Situation asked = default_situation(compiled);
         return read_sized(situation)
             .and_then([&](const attacca_situation& given) { return fill_situation(compiled, given, asked); })

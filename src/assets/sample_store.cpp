@@ -56,7 +56,8 @@ std::uint32_t SampleStore::slot_to_reuse() {
         const Slot& slot = slots_[kept_hand_];
         const Source& owner = sources_[slot.source];
         const bool orphan = owner.slot_of_page[slot.page] != kept_hand_;
-        if (!slot.busy && (orphan || now_ - owner.last_used > stale_seconds)) return static_cast<std::uint32_t>(kept_hand_);
+        if (!slot.busy && (orphan || now_ - owner.last_used > stale_seconds))
+            return static_cast<std::uint32_t>(kept_hand_);
     }
     do {
         ring_hand_ = (ring_hand_ + 1) % (slots_.size() - kept_);
@@ -88,7 +89,9 @@ void SampleStore::collect() {
 Samples SampleStore::read(std::size_t clip, std::int64_t frame) {
     Source& source = sources_[clip];
     const Samples& whole = source.whole;
-    const auto offset = [&](std::int64_t frames) { return static_cast<std::size_t>(frames) * frame_bytes(whole.storage); };
+    const auto offset = [&](std::int64_t frames) {
+        return static_cast<std::size_t>(frames) * frame_bytes(whole.storage);
+    };
     if (source.page_frames == 0) return {whole.data + offset(frame), whole.frames - frame, whole.storage};
 
     source.last_used = now_;
@@ -110,7 +113,8 @@ bool SampleStore::expect(std::size_t clip, std::int64_t frame, std::int64_t end)
     end = std::min(end, source.whole.frames);
     if (source.page_frames == 0 || frame >= end) return false;
     source.last_used = now_;
-    const auto pages = std::span{source.slot_of_page}.first(static_cast<std::size_t>(((end - 1) / source.page_frames) + 1));
+    const auto pages =
+        std::span{source.slot_of_page}.first(static_cast<std::size_t>(((end - 1) / source.page_frames) + 1));
     const auto first = static_cast<std::size_t>(frame / source.page_frames);
     const auto soon = pages.subspan(first, std::min<std::size_t>(pages_in_hand + 1, pages.size() - first));
     if (std::ranges::count(soon, no_slot) == 0) return false;

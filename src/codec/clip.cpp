@@ -17,7 +17,8 @@ using Head = std::array<unsigned char, 12>;
 
 Head head_at(File& file, std::int64_t offset) {
     Head head{};
-    if (offset + std::ssize(head) > file.size() || !file.read(offset, std::as_writable_bytes(std::span{head}))) return {};
+    if (offset + std::ssize(head) > file.size() || !file.read(offset, std::as_writable_bytes(std::span{head})))
+        return {};
     return head;
 }
 
@@ -41,8 +42,8 @@ LoadedClip load_ogg(const Buffer& bytes) {
 
 Result<> check_layout(std::int64_t rate, int channels, std::int64_t frames) {
     if (rate < limits::lowest_rate || rate > limits::highest_rate) {
-        return fail(fmt::format("its rate of {} Hz is outside {} to {} Hz", rate, limits::lowest_rate,
-                                limits::highest_rate));
+        return fail(
+            fmt::format("its rate of {} Hz is outside {} to {} Hz", rate, limits::lowest_rate, limits::highest_rate));
     }
     if (channels < 1 || channels > limits::channels) {
         return fail(fmt::format("it has {} channels, and the limit is {}", channels, limits::channels));

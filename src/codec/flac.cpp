@@ -106,8 +106,8 @@ public:
         : Decoder(storage, ChannelOrder::wave),
           index_(index),
           samples_(index.longest_block * index.channels),
-          reader_(bytes, {[this](const FLAC__Frame& frame, const FLAC__int32* const* planes) { take(frame, planes); },
-                          {}}) {
+          reader_(bytes,
+                  {[this](const FLAC__Frame& frame, const FLAC__int32* const* planes) { take(frame, planes); }, {}}) {
         reader_.read_metadata();
         for (const std::size_t offset : index.record_setters) {
             reader_.go_to(offset);
@@ -149,7 +149,8 @@ private:
 };
 
 unsigned partition_order(const FLAC__Subframe& part) {
-    if (part.type == FLAC__SUBFRAME_TYPE_LPC) return part.data.lpc.entropy_coding_method.data.partitioned_rice.order + 1;
+    if (part.type == FLAC__SUBFRAME_TYPE_LPC)
+        return part.data.lpc.entropy_coding_method.data.partitioned_rice.order + 1;
     if (part.type != FLAC__SUBFRAME_TYPE_FIXED) return 0;
     return part.data.fixed.entropy_coding_method.data.partitioned_rice.order + 1;
 }
@@ -189,7 +190,8 @@ private:
     void note(const FLAC__StreamMetadata& block) {
         if (block.type == FLAC__METADATA_TYPE_STREAMINFO) info_ = block.data.stream_info;
         if (block.type != FLAC__METADATA_TYPE_VORBIS_COMMENT) return;
-        for (const auto& entry : std::span{block.data.vorbis_comment.comments, block.data.vorbis_comment.num_comments}) {
+        for (const auto& entry :
+             std::span{block.data.vorbis_comment.comments, block.data.vorbis_comment.num_comments}) {
             comments_.emplace_back(reinterpret_cast<const char*>(entry.entry), entry.length);
         }
     }

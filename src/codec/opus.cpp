@@ -38,9 +38,9 @@ private:
     bool next(Block& block) override {
         if (next_packet_ >= stream_.packets.size()) return false;
         const OggStream::Packet& packet = stream_.packets[next_packet_++];
-        const int frames = std::max(0, opus_multistream_decode_float(state_, stream_.bytes_of(packet),
-                                                                     static_cast<opus_int32>(packet.size),
-                                                                     samples_.data(), longest_packet, 0));
+        const int frames = std::max(
+            0, opus_multistream_decode_float(state_, stream_.bytes_of(packet), static_cast<opus_int32>(packet.size),
+                                             samples_.data(), longest_packet, 0));
         block = {packet.end - frames, frames, Channels::interleaved(samples_.data(), channels_)};
         return true;
     }
@@ -75,7 +75,8 @@ public:
         OpusTags tags;
         if (opus_tags_parse(&tags, stream_.bytes_of(headers[1]), headers[1].size) == 0) {
             const std::unique_ptr<OpusTags, void (*)(OpusTags*)> owner{&tags, opus_tags_clear};
-            read_comments(facts_, std::vector<std::string_view>(tags.user_comments, tags.user_comments + tags.comments));
+            read_comments(facts_,
+                          std::vector<std::string_view>(tags.user_comments, tags.user_comments + tags.comments));
         }
         return check_layout(opus_rate, head_.channel_count, facts_.frames);
     }

@@ -87,8 +87,8 @@ bool cut_short(SNDFILE* handle, std::int64_t file_size) {
 
 void read_loop(SNDFILE* handle, ClipFacts& facts) {
     SF_INSTRUMENT instrument{};
-    if (sf_command(handle, SFC_GET_INSTRUMENT, &instrument, sizeof instrument) == SF_TRUE && instrument.loop_count > 0 &&
-        instrument.loops[0].end > 1) {
+    if (sf_command(handle, SFC_GET_INSTRUMENT, &instrument, sizeof instrument) == SF_TRUE &&
+        instrument.loop_count > 0 && instrument.loops[0].end > 1) {
         adopt_loop(facts, {instrument.loops[0].start, instrument.loops[0].end});
     }
 }
@@ -129,7 +129,8 @@ LoadedClip load_pcm(File& file) {
     const auto handle = open(cursor, info);
     if (!handle) return pass_on(handle);
     if (const auto layout = check_layout(info.samplerate, info.channels, info.frames); !layout) return pass_on(layout);
-    if (cut_short(handle->get(), file.size())) return fail("it is cut short: its header promises more audio than it holds");
+    if (cut_short(handle->get(), file.size()))
+        return fail("it is cut short: its header promises more audio than it holds");
 
     ClipFacts facts;
     facts.rate = info.samplerate;

@@ -149,7 +149,8 @@ std::optional<Mapping> Build::mapping(const Value& parameter, const Value& point
         }
         result.points.push_back({point->first, point->second});
     }
-    if (points && result.points.size() < 2) points.error("a curve needs two points or more, such as [[0, -60], [1, 0]]");
+    if (points && result.points.size() < 2)
+        points.error("a curve needs two points or more, such as [[0, -60], [1, 0]]");
     if (!result.parameter || result.points.size() < 2) return std::nullopt;
     return result;
 }

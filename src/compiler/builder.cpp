@@ -59,7 +59,8 @@ void Builder::add_state(const std::string& name, const std::string& play) {
 }
 
 void Builder::add_parameter(const std::string& name, double low, double high, double initial) {
-    add(Node::of_table("parameters", {Node::of_table(name, {range_node("range", low, high), Node::of_number("default", initial)})}));
+    add(Node::of_table("parameters",
+                       {Node::of_table(name, {range_node("range", low, high), Node::of_number("default", initial)})}));
 }
 
 void Builder::add_layer(const LayerSpec& layer) {
@@ -76,8 +77,9 @@ void Builder::add_layer(const LayerSpec& layer) {
 void Builder::add_expectation(const ExpectationSpec& expectation) {
     Node settings = Node::of_table("set", {});
     for (const auto& [name, value] : expectation.settings) merge_into(settings, Node::of_number(name, value));
-    Node entry = Node::of_table("", {settings, names_node("tags", expectation.tags), names_node("active", expectation.active),
-                                     names_node("removed", expectation.removed)});
+    Node entry =
+        Node::of_table("", {settings, names_node("tags", expectation.tags), names_node("active", expectation.active),
+                            names_node("removed", expectation.removed)});
     add_text(entry, "id", expectation.id);
     add_text(entry, "state", expectation.state);
     add(Node::of_list("expect", {entry}));
@@ -87,7 +89,8 @@ void Builder::add_default_arrangement(const std::string& folder, const std::stri
     const std::string segment = "arena";
     const std::string sunset = "Context.Sunset";
     const std::string prefix = folder.empty() ? "" : folder + "/";
-    for (const char* stem : {"AmbientPad", "Bass", "Drums", "Strings"}) add_stem(segment, stem, prefix + stem + ending, true);
+    for (const char* stem : {"AmbientPad", "Bass", "Drums", "Strings"})
+        add_stem(segment, stem, prefix + stem + ending, true);
     for (const char* stem : {"Brass", "Melody", "Choir"}) add_stem(segment, stem, prefix + stem + ending, false);
     add_parameter("intensity", 0, 1, 0);
 
@@ -105,15 +108,22 @@ void Builder::add_default_arrangement(const std::string& folder, const std::stri
         add_state(state, segment);
         for (const std::string& stem : stems) {
             const std::string name = id(state).append(".").append(stem);
-            add_layer({name, stem, 0, state, stem == "Drums" ? "intensity" : "", 0.25, 1, stem == "Strings" ? sunset : ""});
+            add_layer(
+                {name, stem, 0, state, stem == "Drums" ? "intensity" : "", 0.25, 1, stem == "Strings" ? sunset : ""});
             if (stem != "Choir") all_but_the_choir.push_back(name);
         }
     }
     add_expectation({"combat-drums-enter", "Combat", {{"intensity", 0.25}}, {}, {id("Combat.Drums")}, {}});
-    add_expectation({"sunset-strings-swell", "Exploration", {}, {sunset}, {id("Exploration.Strings")}, {id("Tension.Strings")}});
-    add_expectation({"state-driven-add-remove", "Tension", {}, {}, {id("Tension.AmbientPad"), id("Tension.Bass")},
+    add_expectation(
+        {"sunset-strings-swell", "Exploration", {}, {sunset}, {id("Exploration.Strings")}, {id("Tension.Strings")}});
+    add_expectation({"state-driven-add-remove",
+                     "Tension",
+                     {},
+                     {},
+                     {id("Tension.AmbientPad"), id("Tension.Bass")},
                      {id("Exploration.AmbientPad"), id("Exploration.Melody"), id("Tension.Strings")}});
-    add_expectation({"inactive-layers-removed", "Victory", {{"intensity", 1}}, {sunset}, {id("Victory.Choir")}, all_but_the_choir});
+    add_expectation(
+        {"inactive-layers-removed", "Victory", {{"intensity", 1}}, {sunset}, {id("Victory.Choir")}, all_but_the_choir});
 }
 
 }  // namespace attacca

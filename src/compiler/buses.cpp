@@ -49,7 +49,8 @@ void read_buses(Build& build, const Value& section) {
     build.each_declared(build.score.buses, section, [&](const Value& entry, BusId id) { read_bus(build, entry, id); });
     build.each_declared(build.score.buses, section, [&](const Value& entry, BusId id) {
         if (entry["parent"] && !feeds(build.score, id, Score::master)) {
-            entry["parent"].error(fmt::format("the parents of '{}' go round in a cycle and never reach 'master'", entry.key()));
+            entry["parent"].error(
+                fmt::format("the parents of '{}' go round in a cycle and never reach 'master'", entry.key()));
         }
     });
 }

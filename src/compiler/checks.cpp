@@ -60,15 +60,15 @@ void check_tempos(Build& build) {
     const bool any_tempo = build.tempo || std::ranges::any_of(score.segments.ids(), [&](SegmentId id) {
                                return static_cast<bool>(score.segments[id].grid);
                            });
-    const auto looping_without = std::ranges::find_if(score.segments.ids(), [&](SegmentId id) {
-        return score.segments[id].loops && !score.segments[id].grid;
-    });
+    const auto looping_without = std::ranges::find_if(
+        score.segments.ids(), [&](SegmentId id) { return score.segments[id].loops && !score.segments[id].grid; });
     for (const Value& value : build.counted) {
         if (!any_tempo) {
             value.error(fmt::format("'{}' counts in beats or bars, so the score needs a tempo", value.key()));
         } else if (looping_without != score.segments.ids().end()) {
-            value.error(fmt::format("'{}' counts in beats or bars, but the segment '{}' has no tempo; give it or the score one",
-                                    value.key(), score.segments.name(*looping_without)));
+            value.error(
+                fmt::format("'{}' counts in beats or bars, but the segment '{}' has no tempo; give it or the score one",
+                            value.key(), score.segments.name(*looping_without)));
         }
     }
 }
@@ -93,7 +93,8 @@ void check_reachable(Build& build, const Value& states) {
     }
     build.each_declared(build.score.states, states, [&](const Value& entry, StateId id) {
         if (reached.contains(id)) return;
-        entry.warning(fmt::format("the state '{}' is unreachable by the rules: it plays only if the game sets it", entry.key()));
+        entry.warning(
+            fmt::format("the state '{}' is unreachable by the rules: it plays only if the game sets it", entry.key()));
     });
 }
 

@@ -9,9 +9,9 @@ namespace {
 
 template <class ScoreType, class Visit>
 void each_catalog(ScoreType& score, Visit visit) {
-    [&](auto&... catalog) { (visit(catalog), ...); }(score.segments, score.playlists, score.states, score.stems,
-                                                     score.drives, score.markers, score.parameters, score.tags,
-                                                     score.events, score.layers, score.stingers, score.buses, score.ducks);
+    [&](auto&... catalog) { (visit(catalog), ...); }(
+        score.segments, score.playlists, score.states, score.stems, score.drives, score.markers, score.parameters,
+        score.tags, score.events, score.layers, score.stingers, score.buses, score.ducks);
 }
 
 // Keeps the names and their things, and none of what only one score means.
@@ -94,8 +94,10 @@ std::uint64_t fingerprint(const Score& score, std::string_view text) {
     // A checkout on Windows must not change it.
     std::string facts{text};
     std::erase(facts, '\r');
-    for (const Recording& recording : score.recordings) facts += fmt::format("\n{} {}", recording.rate, recording.frames);
-    for (const Segment& segment : score.segments.all()) facts += fmt::format("\n{} {}", segment.length, segment.loop_start);
+    for (const Recording& recording : score.recordings)
+        facts += fmt::format("\n{} {}", recording.rate, recording.frames);
+    for (const Segment& segment : score.segments.all())
+        facts += fmt::format("\n{} {}", segment.length, segment.loop_start);
     each_catalog(score, [&](const auto& catalog) {
         for (const auto id : catalog.ids()) facts += fmt::format(" {}", id.index);
     });
@@ -104,7 +106,8 @@ std::uint64_t fingerprint(const Score& score, std::string_view text) {
 
 }  // namespace
 
-std::shared_ptr<Score> compile(ScoreSource& source, const OpenFile& open, Diagnostics& diagnostics, const Score* before) {
+std::shared_ptr<Score> compile(ScoreSource& source, const OpenFile& open, Diagnostics& diagnostics,
+                               const Score* before) {
     const std::optional<Node> document = parse_toml(source.text, diagnostics);
     if (!document) return nullptr;
     const Value root{&*document, diagnostics};

@@ -38,9 +38,11 @@ json each(const Catalog<T>& catalog, const char* label, Describe describe) {
 json condition_json(const Score& score, const Condition& condition) {
     json result = json::object();
     if (!condition.one_of_states.empty()) result["state"] = names_of(score.states, condition.one_of_states);
-    for (const Range& range : condition.ranges) result[score.parameters.name(range.parameter)] = {range.low, range.high};
+    for (const Range& range : condition.ranges)
+        result[score.parameters.name(range.parameter)] = {range.low, range.high};
     if (!condition.tags.empty()) result["tag"] = names_of(score.tags, condition.tags);
-    for (const auto& [word, parts] : {std::pair{"all", &condition.all}, {"any", &condition.any}, {"not", &condition.none}}) {
+    for (const auto& [word, parts] :
+         {std::pair{"all", &condition.all}, {"any", &condition.any}, {"not", &condition.none}}) {
         for (const Condition& part : *parts) result[word].push_back(condition_json(score, part));
     }
     return result;
@@ -85,7 +87,8 @@ std::string contract_json(const Score& score) {
         for (const Part& part : it.parts) entry["stems"].push_back(score.stems.name(part.stem));
     };
     const auto state = [&](json& entry, const State& it, StateId id) {
-        entry["play"] = it.music.playlist ? name_of(score.playlists, it.music.playlist) : name_of(score.segments, it.music.segment);
+        entry["play"] =
+            it.music.playlist ? name_of(score.playlists, it.music.playlist) : name_of(score.segments, it.music.segment);
         entry["stems"] = stems_json(score, id);
     };
     const auto parameter = [](json& entry, const Parameter& it, ParameterId) {

@@ -88,7 +88,8 @@ std::string hint_for(std::string_view text, Place place) {
     if (has("\u2212") || has("\u2013")) return "; use a plain hyphen (-) for a minus sign";
     if (has("\u00a0")) return "; the line holds a non-breaking space";
     if (has("\\")) return "; write a path with / or in 'single quotes'";
-    if (has("=") && !has("\"") && !has("'")) return "; text needs quotes, and a number a decimal point, as in \"2 s\" or 0.5";
+    if (has("=") && !has("\"") && !has("'"))
+        return "; text needs quotes, and a number a decimal point, as in \"2 s\" or 0.5";
     return "";
 }
 

@@ -29,7 +29,7 @@ struct Node {
     static Node of_table(std::string key, std::vector<Node> entries);
 
     [[nodiscard]] const Node* find(std::string_view name) const;
-    };
+};
 
 std::optional<Node> parse_toml(std::string_view text, Diagnostics& diagnostics);
 std::string print_toml(const Node& table);

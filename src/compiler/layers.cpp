@@ -71,7 +71,8 @@ void read_parameters(Build& build, const Value& section) {
         if (!entry.table_of({"range", "default", "rise", "fall", "hold"})) return;
         Parameter& parameter = build.score.parameters[id];
         std::tie(parameter.low, parameter.high) = entry["range"].range().value_or(std::pair{0.0, 1.0});
-        if (parameter.low == parameter.high) entry["range"].error(fmt::format("the range of '{}' is empty", entry.key()));
+        if (parameter.low == parameter.high)
+            entry["range"].error(fmt::format("the range of '{}' is empty", entry.key()));
         parameter.initial = entry["default"].number(parameter.low, parameter.high).value_or(parameter.clamped(0));
         parameter.rise = build.duration(entry["rise"]).value_or(parameter.rise);
         parameter.fall = build.duration(entry["fall"]).value_or(parameter.fall);
@@ -111,8 +112,11 @@ void read_expectations(Build& build, const Value& section) {
             entry.error(fmt::format("a score can have up to {} expectations", limits::layers));
             return;
         }
-        Expectation expected{id, entry["active"].references(score.layers, "layer"),
-                             entry["removed"].references(score.layers, "layer"), {}, entry.place()};
+        Expectation expected{id,
+                             entry["active"].references(score.layers, "layer"),
+                             entry["removed"].references(score.layers, "layer"),
+                             {},
+                             entry.place()};
         const LayerSet active = resolve_layers(score, read_situation(build, entry));
         const auto is_active = [&](LayerId layer) { return active[layer.index]; };
         std::ranges::remove_copy_if(expected.active, std::back_inserter(expected.unmet), is_active);

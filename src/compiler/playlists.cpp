@@ -24,7 +24,8 @@ Item read_item(Build& build, const Value& value) {
         }
     }
     item.weight = value["weight"].number(1e-6, 1e6).value_or(1);
-    item.repeat = value["repeat"].is_text("forever") ? Item::forever : value["repeat"].whole(1, most_repeats).value_or(1);
+    item.repeat =
+        value["repeat"].is_text("forever") ? Item::forever : value["repeat"].whole(1, most_repeats).value_or(1);
     return item;
 }
 
@@ -51,7 +52,8 @@ std::vector<std::size_t> depths(const Score& score) {
     for (std::size_t round = 0; round < limits::nesting; ++round) {
         for (const PlaylistId id : score.playlists.ids()) {
             for (const Item& item : score.playlists[id].items) {
-                if (item.music.playlist) depth[id.index] = std::max(depth[id.index], depth[item.music.playlist.index] + 1);
+                if (item.music.playlist)
+                    depth[id.index] = std::max(depth[id.index], depth[item.music.playlist.index] + 1);
             }
         }
     }
@@ -67,9 +69,10 @@ void read_playlists(Build& build, const Value& section) {
     const std::vector<std::size_t> depth = depths(score);
     build.each_declared(score.playlists, section, [&](const Value& entry, PlaylistId id) {
         if (depth[id.index] <= limits::nesting) return;
-        entry["items"].error(fmt::format("the playlist '{}' leads to a cycle of playlists that hold each other, or nests "
-                                         "deeper than the limit of {}",
-                                         entry.key(), limits::nesting));
+        entry["items"].error(
+            fmt::format("the playlist '{}' leads to a cycle of playlists that hold each other, or nests "
+                        "deeper than the limit of {}",
+                        entry.key(), limits::nesting));
     });
 }
 

@@ -82,7 +82,8 @@ public:
 
 private:
     template <class T>
-    [[nodiscard]] Id<T> look_up(const Catalog<T>& catalog, std::string_view kind, std::string_view name, Place at) const {
+    [[nodiscard]] Id<T> look_up(const Catalog<T>& catalog, std::string_view kind, std::string_view name,
+                                Place at) const {
         const Id<T> id = catalog.find(name);
         if (!id && !diagnostics_->full()) diagnostics_->error(at, unknown_name(kind, name, catalog.names()));
         return id;

@@ -48,7 +48,8 @@ private:
         for (double& threshold : thresholds) threshold = parameter.clamped(threshold);
         std::ranges::sort(thresholds);
         for (std::size_t index = 1; index < thresholds.size(); ++index) {
-            if (thresholds[index] > thresholds[index - 1]) values.push_back((thresholds[index] + thresholds[index - 1]) / 2);
+            if (thresholds[index] > thresholds[index - 1])
+                values.push_back((thresholds[index] + thresholds[index - 1]) / 2);
         }
         return values;
     }
@@ -63,7 +64,8 @@ private:
     }
 
     bool vary_tag(std::size_t index) {
-        if (index == tags_.size()) return std::ranges::any_of(rules_, [&](const Rule* rule) { return follow(rule->to); });
+        if (index == tags_.size())
+            return std::ranges::any_of(rules_, [&](const Rule* rule) { return follow(rule->to); });
         if (vary_tag(index + 1)) return true;
         const TagSet without = situation_.tags;
         satisfy_tags(score_, score_.tags.name(tags_[index]), situation_.tags);
@@ -90,9 +92,10 @@ private:
             state = rule->to;
             path.emplace_back(score_.states.name(state));
             if (state != first) continue;
-            build_.diagnostics.error(rule->place, fmt::format("this rule closes a cycle that takes no time: {}; make the "
-                                                              "conditions exclusive, or add 'after' or 'min_stay'",
-                                                              fmt::join(path, " to ")));
+            build_.diagnostics.error(rule->place,
+                                     fmt::format("this rule closes a cycle that takes no time: {}; make the "
+                                                 "conditions exclusive, or add 'after' or 'min_stay'",
+                                                 fmt::join(path, " to ")));
             return true;
         }
         return steps_ >= most_steps;

@@ -95,7 +95,8 @@ void read_grid(Build& build, const Value& entry, Segment& segment) {
 // Whether the segment can count in beats and bars. If not, says so at `value`.
 bool can_count(const Build& build, const Segment& segment, const Value& value) {
     if (!segment.grid && !build.incomplete) {
-        value.error(fmt::format("'{}' counts in beats or bars, so the segment or the score needs a tempo", value.key()));
+        value.error(
+            fmt::format("'{}' counts in beats or bars, so the segment or the score needs a tempo", value.key()));
     }
     return static_cast<bool>(segment.grid);
 }
@@ -155,8 +156,9 @@ void warn_of_short_stems(const Score& score, const Value& entry, const Segment& 
             const Recording& recording = score.recordings[take.clip.index];
             const double missing = segment.pickup + segment.length - recording.seconds();
             if (take.fit != Fit::free || missing <= 0) continue;
-            entry.warning(fmt::format("'{}' ends {:.1f} ms before the segment '{}' does, which leaves a gap in each pass",
-                                      recording.path, 1000 * missing, entry.key()));
+            entry.warning(
+                fmt::format("'{}' ends {:.1f} ms before the segment '{}' does, which leaves a gap in each pass",
+                            recording.path, 1000 * missing, entry.key()));
         }
     }
 }
@@ -185,8 +187,9 @@ void read_segment(Build& build, const Value& entry, Segment& segment) {
 }  // namespace
 
 void read_segments(Build& build, const Value& section) {
-    build.each_declared(build.score.segments, section,
-                        [&](const Value& entry, SegmentId id) { read_segment(build, entry, build.score.segments[id]); });
+    build.each_declared(build.score.segments, section, [&](const Value& entry, SegmentId id) {
+        read_segment(build, entry, build.score.segments[id]);
+    });
 }
 
 }  // namespace attacca

@@ -38,7 +38,8 @@ void read_stinger(Build& build, const Value& entry, Stinger& stinger) {
 
     const auto pickup = entry["pickup"].duration();
     if (!pickup || stinger.clips.empty()) return;
-    if (pickup->musical() && !build.tempo) entry["pickup"].error("a stinger's pickup in beats needs the score's own tempo");
+    if (pickup->musical() && !build.tempo)
+        entry["pickup"].error("a stinger's pickup in beats needs the score's own tempo");
     const Recording& first = build.score.recordings[stinger.clips.front().index];
     const Grid grid{{{0, build.tempo.value_or(120), build.meter}}};
     stinger.pickup = pickup->seconds(grid.pace_at(0, {.sample = 1.0 / first.rate}));
@@ -53,8 +54,9 @@ void read_states(Build& build, const Value& section) {
 }
 
 void read_stingers(Build& build, const Value& section) {
-    build.each_declared(build.score.stingers, section,
-                        [&](const Value& entry, StingerId id) { read_stinger(build, entry, build.score.stingers[id]); });
+    build.each_declared(build.score.stingers, section, [&](const Value& entry, StingerId id) {
+        read_stinger(build, entry, build.score.stingers[id]);
+    });
 }
 
 }  // namespace attacca

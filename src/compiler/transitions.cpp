@@ -54,8 +54,8 @@ void report_twin(Build& build, StateId from, StateId to, TransitionId first, Tra
     const Score& score = build.score;
     const auto name = [&](StateId id) { return id ? score.states.name(id) : "*"; };
     build.diagnostics.error(score.transitions[second.index].place,
-                            fmt::format("a transition from '{}' to '{}' is already given on line {}", name(from), name(to),
-                                        score.transitions[first.index].place.line));
+                            fmt::format("a transition from '{}' to '{}' is already given on line {}", name(from),
+                                        name(to), score.transitions[first.index].place.line));
 }
 
 void file_under(Build& build, StateId from, StateId to, TransitionId id) {
@@ -79,9 +79,10 @@ void check_pair(Build& build, StateId from, StateId to, SegmentId without_tempo)
     const Transition& transition = score.transitions[id.index];
     const Value& source = build.transition_sources[id.index];
     if (without_tempo && transition.at.on_grid()) {
-        source["at"].error(fmt::format("this transition waits for a beat or a bar, but the segment '{}' has no tempo; give "
-                                       "it or the score one",
-                                       score.segments.name(without_tempo)));
+        source["at"].error(
+            fmt::format("this transition waits for a beat or a bar, but the segment '{}' has no tempo; give "
+                        "it or the score one",
+                        score.segments.name(without_tempo)));
     }
     const Music music = score.states[to].music;
     if (transition.enter == Enter::marker && music &&
@@ -97,7 +98,8 @@ void read_transitions(Build& build, const Value& section) {
     Score& score = build.score;
     std::size_t pairs = 0;
     for (const Value& entry : section.items()) {
-        if (!entry.table_of({"from", "to", "at", "fade", "fade_out", "fade_in", "curve", "align", "enter", "via"})) continue;
+        if (!entry.table_of({"from", "to", "at", "fade", "fade_out", "fade_in", "curve", "align", "enter", "via"}))
+            continue;
         const TransitionId id = TransitionId::at(score.transitions.size());
         score.transitions.push_back(read_transition(build, entry));
         build.transition_sources.push_back(entry);

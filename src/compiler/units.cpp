@@ -68,7 +68,8 @@ Result<Position> parse_position(std::string_view text) {
     const auto bar = whole_number(trimmed(rest.substr(0, word)), limits::bars + 1);
     const auto beat = word == std::string_view::npos ? 1.0 : parse_number(trimmed(rest.substr(word + 4))).value_or(0);
     if (!bar || beat < 1 || beat >= limits::notes_in_bar + 1) {
-        return fail(fmt::format(R"('{}' is not a position such as "bar 5" or "bar 5 beat 2"; both count from 1)", text));
+        return fail(
+            fmt::format(R"('{}' is not a position such as "bar 5" or "bar 5 beat 2"; both count from 1)", text));
     }
     return Position{*bar - 1.0, {beat - 1, Unit::beats}};
 }

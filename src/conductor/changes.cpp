@@ -65,7 +65,8 @@ bool plan_change(const Moment& moment, const Request& request) {
     SyncPoint point = next_sync_point(moment, transition.at, fade_room);
     const auto pace = [&] { return ends_on_sync ? moment.pace() : point.pace; };
     const auto fade = [&](const std::optional<Duration>& given) {
-        return moment.fade_at(point.at.frame(), fade_seconds(transition, given, pace()), transition.curve, ends_on_sync);
+        return moment.fade_at(point.at.frame(), fade_seconds(transition, given, pace()), transition.curve,
+                              ends_on_sync);
     };
 
     change.in = fade(transition.fade_in);
@@ -92,10 +93,11 @@ bool plan_change(const Moment& moment, const Request& request) {
     change.commits = std::min({first_heard, point.at.frame(), change.in.start, change.out.start});
     change.lets_ring = change.from_silence || (point.ends_pass && moment.is_cut(change.out));
 
-    if (const DeckId old = moment.show.current; old && old != change.deck && (change.lets_ring || moment.is_cut(change.out))) {
+    if (const DeckId old = moment.show.current;
+        old && old != change.deck && (change.lets_ring || moment.is_cut(change.out))) {
         moment.deck(old).until = point.at.frame();
-        moment.deck(old).hands_over =
-            change.new_deck && moment.is_cut(change.in) && starts_at_first_frame(moment.score, moment.deck(change.deck).pass);
+        moment.deck(old).hands_over = change.new_deck && moment.is_cut(change.in) &&
+                                      starts_at_first_frame(moment.score, moment.deck(change.deck).pass);
     }
     if (change.deck && !change.new_deck) warn_voices(moment, change.deck, request.to, change.commits);
     change.pending = true;
@@ -116,8 +118,8 @@ void fade_out_the_rest(const Moment& moment, const Change& change) {
         if (moment.is_cut(change.out) && change.out.start == moment.now) {
             // What would only start now need not be heard at all.
             moment.edit_plan().voices.erase_if([&](const Voice& voice) {
-                return voice.deck == id && deck.pass.kind == Pass::Kind::entered && deck.pass.start.frame() == moment.now &&
-                       voice.begin.frame() >= moment.now;
+                return voice.deck == id && deck.pass.kind == Pass::Kind::entered &&
+                       deck.pass.start.frame() == moment.now && voice.begin.frame() >= moment.now;
             });
         }
         fader.move(moment.now, 0, change.out);
@@ -176,7 +178,8 @@ void cancel(const Moment& moment) {
     change.pending = false;
     // Whatever has moved goes back as fast as it came.
     const Frames since = moment.now - std::min(change.in.start, change.out.start);
-    const Fade back{moment.now, std::max(since, moment.clock.cut()), since > moment.clock.cut() ? change.out.curve : Curve::linear};
+    const Fade back{moment.now, std::max(since, moment.clock.cut()),
+                    since > moment.clock.cut() ? change.out.curve : Curve::linear};
     if (show.current) moment.deck(show.current).until = never;
     if (change.new_deck) {
         const Frames room = std::max(change.sync.frame() - moment.now, moment.clock.cut());
@@ -259,7 +262,8 @@ void follow_ending(const Moment& moment) {
     const Deck* deck = show.current_deck();
     if (deck == nullptr || deck->next || !deck->music || !deck->pass || show.request.to != show.state) return;
     const Score& score = moment.score;
-    const StateId next = deck->music.playlist ? score.playlists[deck->music.playlist].end : score.segments[deck->pass.segment].end;
+    const StateId next =
+        deck->music.playlist ? score.playlists[deck->music.playlist].end : score.segments[deck->pass.segment].end;
     if (!score.states.declared(next) || next == show.state) return;
     const double notice = deck->pass.segment ? notice_for(moment, next) : 0;
     if (moment.due(moment.clock.after(deck->pass.end(moment.clock), -notice).frame())) {

@@ -57,7 +57,19 @@ struct Command {
 };
 
 struct Event {
-    enum class Kind : std::uint8_t { state, segment, loop, bar, beat, marker, stinger, layer_added, layer_removed, end, stop };
+    enum class Kind : std::uint8_t {
+        state,
+        segment,
+        loop,
+        bar,
+        beat,
+        marker,
+        stinger,
+        layer_added,
+        layer_removed,
+        end,
+        stop
+    };
 
     Kind kind = Kind::state;
     Frame frame;

@@ -149,7 +149,8 @@ void Conductor::begin_in(StateId state, SegmentId segment, double position) {
     // It was entered long ago, and its stinger has been heard.
     silence_stingers(moment, {});
     if (const Deck* deck = show_.current_deck()) {
-        if (const Pass pass = pass_reaching(*score_, deck->music, deck->pass, segment, clock_)) jump(moment, pass, position);
+        if (const Pass pass = pass_reaching(*score_, deck->music, deck->pass, segment, clock_))
+            jump(moment, pass, position);
     }
     show_.next_due = {};
 }

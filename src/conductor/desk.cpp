@@ -47,7 +47,8 @@ void Desk::apply(const Command& command, Frame now, Pace pace, bool unheard) {
     const double fade = command.fade_in.value_or(0);
     switch (command.kind) {
         case Command::Kind::volume:
-            move(controls_.strips[command.target].volume, math::gain_of_db(command.value), now, fade, Curve::smooth, unheard);
+            move(controls_.strips[command.target].volume, math::gain_of_db(command.value), now, fade, Curve::smooth,
+                 unheard);
             return;
         case Command::Kind::mute:
             move(controls_.strips[command.target].mute, command.value != 0 ? 0 : 1, now, fade, Curve::smooth, unheard);
@@ -56,7 +57,9 @@ void Desk::apply(const Command& command, Frame now, Pace pace, bool unheard) {
             move(controls_.strips[command.target].cutoff, octaves_closed(command.value), now,
                  std::max(fade, cutoff_glide_seconds), Curve::linear, unheard);
             return;
-        case Command::Kind::duck: ducks_[command.target].count += ducks_[command.target].count < INT32_MAX ? 1 : 0; break;
+        case Command::Kind::duck:
+            ducks_[command.target].count += ducks_[command.target].count < INT32_MAX ? 1 : 0;
+            break;
         case Command::Kind::unduck: ducks_[command.target].count = std::max(ducks_[command.target].count - 1, 0); break;
         case Command::Kind::key: key(command.id<Duck>(), static_cast<float>(command.value), now, pace); break;
         default: return;

@@ -31,7 +31,8 @@ Entry::Entry(const Moment& moment, const Transition& transition, Music music)
       destination_(opening_pass(moment.score, music, moment.show.dice.fork(), moment.pace())) {
     const Score& score = moment.score;
     bridge_.bridge = static_cast<bool>(bridge_);
-    const Marker* marker = destination_.segment ? score.segments[destination_.segment].marker(transition.marker) : nullptr;
+    const Marker* marker =
+        destination_.segment ? score.segments[destination_.segment].marker(transition.marker) : nullptr;
     if (way_ == Enter::resume) {
         resume();
     } else if (way_ == Enter::marker && marker != nullptr) {
@@ -50,8 +51,8 @@ Enter Entry::default_way() const {
     if (transition_.via || !music_.segment || !music_is_playing(moment_)) return Enter::start;
     const Deck& playing = moment_.deck(moment_.show.current);
     const auto& segments = moment_.score.segments;
-    const bool alike =
-        playing.music.segment && !playing.pass.bridge && agree(segments[playing.pass.segment], segments[music_.segment]);
+    const bool alike = playing.music.segment && !playing.pass.bridge &&
+                       agree(segments[playing.pass.segment], segments[music_.segment]);
     return alike ? Enter::same : Enter::start;
 }
 
@@ -95,7 +96,8 @@ Fade Entry::load(DeckId deck, StateId state, const SyncPoint& point, double fade
     Pass& opening = bridge_ ? bridge_ : destination_;
     opening.start = point.at;
     const bool ends_on_point = transition_.fade_ends_on_sync && music_is_playing(moment_);
-    if (ends_on_point && clock.frames(fade_seconds) > clock.cut()) fade_seconds = make_room_before(opening, fade_seconds);
+    if (ends_on_point && clock.frames(fade_seconds) > clock.cut())
+        fade_seconds = make_room_before(opening, fade_seconds);
 
     Fade fade = moment_.fade_at(point.at.frame(), fade_seconds, transition_.curve, ends_on_point);
     if (moment_.is_cut(fade)) {

@@ -91,7 +91,8 @@ void prepare_handover(const Moment& moment, const Score& after, const ScoreChang
     if (!change.pending) return;
     const StateId to = change.request.to;
     const auto affected = [&](DeckId id) { return id && affect(changes, moment.deck(id)); };
-    const bool leads_elsewhere = to && (!after.states.declared(to) || after.states[to].music != moment.score.states[to].music);
+    const bool leads_elsewhere =
+        to && (!after.states.declared(to) || after.states[to].music != moment.score.states[to].music);
     if (leads_elsewhere || affected(change.deck) || affected(moment.show.current)) plan_again(moment);
 }
 

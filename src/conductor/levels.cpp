@@ -43,8 +43,8 @@ void plan_moves(const Moment& moment) {
     for (const LayerId id : moment.score.layers.ids()) {
         if (!unplanned[id.index]) continue;
         const Layer& layer = moment.score.layers[id];
-        const SyncPoint point =
-            layer.at.kind == Sync::Kind::now ? SyncPoint{.at = {moment.now}, .pace = moment.pace()} : next_sync_point(moment, layer.at, 0);
+        const SyncPoint point = layer.at.kind == Sync::Kind::now ? SyncPoint{.at = {moment.now}, .pace = moment.pace()}
+                                                                 : next_sync_point(moment, layer.at, 0);
         const Fade fade = moment.fade_at(point.at.frame(), layer.fade.seconds(point.pace), Curve::equal_power);
         if (!layering.moves.push({id, point.at.frame(), fade})) layering.stale = true;
         if (!layering.wanted[id.index] || fade.start == moment.now) continue;
@@ -58,7 +58,8 @@ void begin_due_moves(const Moment& moment) {
     Layering& layering = moment.show.layering;
     // All flip first, so that a stem handed from one layer to another holds its level.
     for (const LayerMove& move : layering.moves) {
-        if (!move.begun && moment.due(move.fade.start)) layering.live[move.layer.index] = layering.wanted[move.layer.index];
+        if (!move.begun && moment.due(move.fade.start))
+            layering.live[move.layer.index] = layering.wanted[move.layer.index];
     }
     for (LayerMove& move : layering.moves) {
         if (move.begun || move.fade.start > moment.now) continue;

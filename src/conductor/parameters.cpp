@@ -14,7 +14,8 @@ constexpr double cutoff_glide_seconds = 0.03;
 
 double value_at(const ParameterMotion& motion, Frame frame) {
     if (frame >= motion.start + motion.length) return motion.target;
-    const double progress = static_cast<double>((frame - motion.start).count) / static_cast<double>(motion.length.count);
+    const double progress =
+        static_cast<double>((frame - motion.start).count) / static_cast<double>(motion.length.count);
     return motion.from + ((motion.target - motion.from) * progress);
 }
 
@@ -48,7 +49,7 @@ void steady_for_layers(const Moment& moment, ParameterId id) {
     moment.show.layering.stale = true;
 }
 
-void aim(const Moment& moment, std::vector<Fader> Plan::*table, std::size_t index, float target, Frames length) {
+void aim(const Moment& moment, std::vector<Fader> Plan::* table, std::size_t index, float target, Frames length) {
     if ((moment.plan().*table)[index].target() == target) return;
     Fader& fader = (moment.edit_plan().*table)[index];
     if (moment.show.started) {

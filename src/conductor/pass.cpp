@@ -145,8 +145,9 @@ Pass pass_after(const Score& score, Music music, const Pass& pass, Clock clock) 
     next.start = pass.end(clock);
     next.pace = pace_at(score, pass, pass.to - (limits::shortest_pass / 2));
     next.fade_in = pass.fade_out;
-    take_step(score, next,
-              music.playlist ? next_in_playlist(score, next.cursor) : next_of_segment(score, pass.segment, next.cursor.dice));
+    take_step(
+        score, next,
+        music.playlist ? next_in_playlist(score, next.cursor) : next_of_segment(score, pass.segment, next.cursor.dice));
     return next;
 }
 

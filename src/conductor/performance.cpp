@@ -68,7 +68,8 @@ std::size_t voices_needed(const Score& score) {
         double voices = 0;
         for (const Part& part : segment.parts) {
             double longest = 0;
-            for (const Take& take : part.takes) longest = std::max(longest, score.recordings[take.clip.index].seconds());
+            for (const Take& take : part.takes)
+                longest = std::max(longest, score.recordings[take.clip.index].seconds());
             // The passes that can overlap, one that is planned, and one that is being ramped out.
             voices += std::ceil(longest / (segment.length - segment.loop_start)) + 2;
         }

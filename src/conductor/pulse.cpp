@@ -32,7 +32,8 @@ void report_pulse(const Moment& moment) {
     const auto reached = [&](double position) {
         return position < pass.to - segment.slack() && moment.due(pass.time_of(position, moment.clock).frame());
     };
-    for (; segment.grid && reached(segment.grid.seconds_of(pulse.beat)); pulse.beat = segment.grid.next_beat(pulse.beat)) {
+    for (; segment.grid && reached(segment.grid.seconds_of(pulse.beat));
+         pulse.beat = segment.grid.next_beat(pulse.beat)) {
         Event event{Event::Kind::bar, moment.now, pass.segment.index, pulse.beat.bar + 1, pulse.beat.beat + 1};
         if (pulse.beat.beat == 0) moment.events.push(event);
         event.kind = Event::Kind::beat;

@@ -64,7 +64,8 @@ SyncPoint next_sync_point(const Moment& moment, Sync sync, double room) {
         if (const auto point = point_within(moment, pass, sync, earliest)) return *point;
         if (const Instant end = pass.end(clock); end.frame() >= earliest.frame()) {
             const Pace pace = pace_at(moment.score, next ? next : pass, next ? next.from : pass.to);
-            return next ? SyncPoint{end, next.segment, next.from, true, pace} : SyncPoint{end, pass.segment, pass.to, true, pace};
+            return next ? SyncPoint{end, next.segment, next.from, true, pace}
+                        : SyncPoint{end, pass.segment, pass.to, true, pace};
         }
         pass = next;
         next = pass_after(moment.score, deck.music, pass, clock);

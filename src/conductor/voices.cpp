@@ -61,7 +61,8 @@ void place_start(const Moment& moment, const Deck& deck, const Pass& pass, Voice
         ramp_from(begin);
     } else if (!first_frame && pass.edge != Pass::Edge::covered) {
         const Frame early = begin - clock.cut();
-        const bool in_time = pass.edge == Pass::Edge::ramp_before && early >= std::max(moment.now, voice.anchor.frame());
+        const bool in_time =
+            pass.edge == Pass::Edge::ramp_before && early >= std::max(moment.now, voice.anchor.frame());
         if (in_time) voice.begin = {early};
         ramp_from(in_time ? early : begin);
     }
@@ -77,7 +78,8 @@ void place(const Moment& moment, const Deck& deck, const Pass& pass, const Take&
     voice.period = segment.length / take.repeats * clock.rate;
     if (pass.fade_out > 0) {
         const Frames length = std::max(clock.cut(), clock.frames(pass.fade_out));
-        voice.out = Fader::moving(1, 0, {pass.time_of(segment.length, clock).frame() - length, length, Curve::equal_power});
+        voice.out =
+            Fader::moving(1, 0, {pass.time_of(segment.length, clock).frame() - length, length, Curve::equal_power});
     }
     place_start(moment, deck, pass, voice);
 }

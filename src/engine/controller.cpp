@@ -28,8 +28,14 @@ LayerSet layers_of(const Performance& show, const Score& score) {
 
 }  // namespace
 
-Controller::Controller(Wires& wires, Loader& loader, const Settings& settings, std::shared_ptr<Stage> stage, bool registered)
-    : wires_(wires), loader_(loader), settings_(settings), playing_(stage), newest_(std::move(stage)), registered_from_(registered ? 0 : UINT64_MAX) {}
+Controller::Controller(Wires& wires, Loader& loader, const Settings& settings, std::shared_ptr<Stage> stage,
+                       bool registered)
+    : wires_(wires),
+      loader_(loader),
+      settings_(settings),
+      playing_(stage),
+      newest_(std::move(stage)),
+      registered_from_(registered ? 0 : UINT64_MAX) {}
 
 // Takes only the receipts that the bulletin reflects, so that it and `outstanding_` together are the whole story.
 const Bulletin& Controller::catch_up() {
@@ -74,7 +80,8 @@ std::shared_ptr<Score> Controller::score_without_unused() {
     note_use(bulletin.still.show, *score, music, clips);
     for (const auto& [number, each] : outstanding_) {
         if (each.still) note_use(each.still->show, *score, music, clips);
-        if (each.dispatch.command.kind == Kind::state) music.push_back(score->states[each.dispatch.command.id<State>()].music);
+        if (each.dispatch.command.kind == Kind::state)
+            music.push_back(score->states[each.dispatch.command.id<State>()].music);
     }
     forget_unused(*score, music, clips);
     return score;
@@ -84,7 +91,8 @@ const Stage& Controller::stage_after(const std::vector<Outstanding>& batch) cons
     return batch.empty() ? *newest_ : *batch.back().stage;
 }
 
-Controller::Outstanding Controller::prepare_swap(std::shared_ptr<const Score> score, const std::vector<Outstanding>& batch) {
+Controller::Outstanding Controller::prepare_swap(std::shared_ptr<const Score> score,
+                                                 const std::vector<Outstanding>& batch) {
     auto stage = std::make_shared<Stage>(std::move(score), settings_, &stage_after(batch));
     return {{.command = {Kind::swap}, .stage = stage.get()}, stage};
 }
@@ -93,9 +101,10 @@ Result<> Controller::prepare_file(const std::string& name, std::vector<Outstandi
     const std::optional<std::string> path = loose_path(name);
     if (!path || stage_after(batch).score->states.find(name)) return {};
     const auto score = batch.empty() ? score_without_unused() : std::make_shared<Score>(*stage_after(batch).score);
-    const auto added = settings_.open(*path)
-                           .and_then([](const std::unique_ptr<File>& file) { return load_clip(*file); })
-                           .and_then([&](const std::shared_ptr<const Clip>& clip) { return add_loose_file(*score, *path, clip); });
+    const auto added =
+        settings_.open(*path)
+            .and_then([](const std::unique_ptr<File>& file) { return load_clip(*file); })
+            .and_then([&](const std::shared_ptr<const Clip>& clip) { return add_loose_file(*score, *path, clip); });
     if (!added) return fail(fmt::format("cannot play '{}': {}", *path, added.error().message));
     batch.push_back(prepare_swap(score, batch));
     return {};
@@ -131,7 +140,8 @@ Result<Controller::Outstanding> Controller::prepare(const Cue& cue) {
 Result<> Controller::post(std::vector<Outstanding> batch) {
     catch_up();
     if (outstanding_.size() + batch.size() > limits::commands_waiting) {
-        return fail(fmt::format("{} commands are already waiting to be rendered", outstanding_.size()), Fault::queue_full);
+        return fail(fmt::format("{} commands are already waiting to be rendered", outstanding_.size()),
+                    Fault::queue_full);
     }
     for (Outstanding& each : batch) {
         if (each.stage) {
@@ -167,8 +177,10 @@ Result<> Controller::send(const Cue& cue) {
 Result<> Controller::register_score(const LoadedScore& loaded) {
     const std::scoped_lock lock{lock_};
     const std::shared_ptr<const Score> before = score_without_unused();
-    if (std::ranges::any_of(outstanding_, [](const auto& each) { return each.second.still && each.second.dispatch.at; })) {
-        return fail("a restore is waiting for its frame, and belongs to the score that is playing", Fault::bad_argument);
+    if (std::ranges::any_of(outstanding_,
+                            [](const auto& each) { return each.second.still && each.second.dispatch.at; })) {
+        return fail("a restore is waiting for its frame, and belongs to the score that is playing",
+                    Fault::bad_argument);
     }
     ScoreSource source = loaded.source;
     Diagnostics diagnostics{source.path};
@@ -186,7 +198,8 @@ Result<Controller::Evaluation> Controller::evaluate(const NamedSituation& situat
     const std::scoped_lock lock{lock_};
     const Still before = foresee();
     std::vector<Cue> cues;
-    for (const auto& [name, value] : situation.settings) cues.push_back({.kind = Kind::set, .name = name, .value = value});
+    for (const auto& [name, value] : situation.settings)
+        cues.push_back({.kind = Kind::set, .name = name, .value = value});
     for (const std::string_view tag : before.show.tags) {
         if (std::ranges::count(situation.tags, tag) == 0) cues.push_back({Kind::untag, std::string{tag}});
     }
@@ -218,10 +231,12 @@ Result<std::string> Controller::save() {
 Result<std::string> Controller::recording() {
     const std::scoped_lock lock{lock_};
     if (!settings_.record) return fail("the engine was not created with ATTACCA_RECORD", Fault::bad_argument);
-    if (recording_spoilt_) return fail("the score changed during the run, which a cue file cannot say", Fault::bad_argument);
+    if (recording_spoilt_)
+        return fail("the score changed during the run, which a cue file cannot say", Fault::bad_argument);
     const Frame rendered = catch_up().rendered;
-    return fmt::format("# Replay with: attacca render SCORE --cues THIS_FILE --rate {} --seed {} --seconds {} -o take.wav\n{}",
-                       settings_.clock.rate, settings_.seed, settings_.clock.seconds_between({}, {rendered}), recording_);
+    return fmt::format(
+        "# Replay with: attacca render SCORE --cues THIS_FILE --rate {} --seed {} --seconds {} -o take.wav\n{}",
+        settings_.clock.rate, settings_.seed, settings_.clock.seconds_between({}, {rendered}), recording_);
 }
 
 }  // namespace attacca

@@ -107,7 +107,8 @@ public:
             return refuse(words[1], unknown_name("command", words[1].text, known));
         }
         // A position such as "bar 5 beat 2" needs no quotes.
-        for (; verb->kind == Kind::seek && words.size() > 3; words.erase(words.begin() + 3)) words[2].text += ' ' + words[3].text;
+        for (; verb->kind == Kind::seek && words.size() > 3; words.erase(words.begin() + 3))
+            words[2].text += ' ' + words[3].text;
         if (!fill(cue, *verb, words)) return std::nullopt;
 
         const Word& subject = words[std::min<std::size_t>(2, words.size() - 1)];
@@ -127,7 +128,8 @@ private:
         const auto number = parse_number(std::string_view{word.text}.substr(is_frame ? 1 : 0));
         const double frame = number.value_or(-1) * (is_frame ? 1 : clock_.rate);
         if (frame < 0 || frame > static_cast<double>(limits::last_frame) || (is_frame && frame != std::floor(frame))) {
-            return refuse(word, fmt::format("'{}' is not a time: write seconds, as in 1.25, or @ and a frame", word.text));
+            return refuse(word,
+                          fmt::format("'{}' is not a time: write seconds, as in 1.25, or @ and a frame", word.text));
         }
         return Frame{std::llround(frame)};
     }
@@ -137,7 +139,8 @@ private:
         cue.value = verb.value;
         cue.is_file = verb.word == "play";
         const std::size_t given = words.size() - 2;
-        const auto needed = static_cast<std::size_t>(std::ranges::count_if(verb.fields, [](char each) { return each < 'a'; }));
+        const auto needed =
+            static_cast<std::size_t>(std::ranges::count_if(verb.fields, [](char each) { return each < 'a'; }));
         if (given < needed || given > verb.fields.size()) {
             refuse(words[1], fmt::format("write '{} {}'{}", verb.word, verb.usage,
                                          given < needed ? "" : ", with quotes round a name that has spaces"));

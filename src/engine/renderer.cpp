@@ -9,7 +9,9 @@ namespace {
 
 constexpr Frames look_ahead_interval{2048};
 
-bool later(const Dispatch& one, const Dispatch& other) { return std::tie(one.at, one.number) > std::tie(other.at, other.number); }
+bool later(const Dispatch& one, const Dispatch& other) {
+    return std::tie(one.at, one.number) > std::tie(other.at, other.number);
+}
 
 void silence(const Output& output, Frames done, Frames count) {
     const std::int64_t width = output.second != nullptr ? 1 : 2;
@@ -55,7 +57,8 @@ void Renderer::move_gate(float to, double seconds) {
     if (nothing_heard() && (seconds == 0 || to == 0)) {
         gate_ = Fader::steady(to);
     } else {
-        gate_.head_for(now_, to, length > clock_.cut() ? Fade{now_, length, Curve::equal_power} : Fade{now_, clock_.cut()});
+        gate_.head_for(now_, to,
+                       length > clock_.cut() ? Fade{now_, length, Curve::equal_power} : Fade{now_, clock_.cut()});
     }
 }
 
@@ -160,7 +163,8 @@ bool Renderer::mix(std::span<const Output> outputs, Frames done, Frame stop) {
     }
     if (frozen()) return all_named;
 
-    stage_->mixer.mix(stage_->conductor.performance().plan, stage_->desk.controls(), music_now(), stop - offset_, places);
+    stage_->mixer.mix(stage_->conductor.performance().plan, stage_->desk.controls(), music_now(), stop - offset_,
+                      places);
     for (const Output& output : outputs) {
         const BusId bus = bus_of(output);
         float* samples = bus ? std::exchange(places[bus.index], nullptr) : nullptr;

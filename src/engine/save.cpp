@@ -74,7 +74,8 @@ Result<Still> still_by_names(const Save& save, const Stage& stage, const Setting
                     Fault::unknown_name);
     }
     const StateId state = score.states.find(save.state);
-    conductor.begin_in(state ? state : requested, state ? score.segments.find(save.segment) : SegmentId{}, save.position);
+    conductor.begin_in(state ? state : requested, state ? score.segments.find(save.segment) : SegmentId{},
+                       save.position);
     conductor.apply(requested ? Command{Kind::state, requested.index} : Command{Kind::stop}, {});
     return Still{conductor.performance(), {}, {}};
 }
@@ -85,7 +86,8 @@ std::string print_save(const Still& still, const Score& score, Clock clock) {
     const Performance& show = still.show;
     const Whereabouts place = whereabouts(show, score, clock, still.now);
     json parameters = json::object();
-    for (const ParameterId id : score.parameters.ids()) parameters[score.parameters.name(id)] = show.parameters[id.index].target;
+    for (const ParameterId id : score.parameters.ids())
+        parameters[score.parameters.name(id)] = show.parameters[id.index].target;
     const json music{
         {"state", show.state ? score.states.name(show.state) : ""},
         {"requested", show.request.to ? score.states.name(show.request.to) : ""},
@@ -96,19 +98,24 @@ std::string print_save(const Still& still, const Score& score, Clock clock) {
         {"fingerprint", fingerprint_of(score, clock)},
         {"words", names_a_loose_file(show, score) ? "" : packed(still_to_words(still))},
     };
-    return printed({{"attacca_save", save_format}, {"checksum", checksum_of(json::parse(printed(music)))}, {"music", music}});
+    return printed(
+        {{"attacca_save", save_format}, {"checksum", checksum_of(json::parse(printed(music)))}, {"music", music}});
 }
 
 Result<Save> parse_save(std::string_view text) {
     constexpr const char* damaged = "the saved state is damaged, or is not one of Attacca's";
     if (std::ssize(text) > limits::text_bytes) return fail(damaged);
     try {
-        const json whole = json::parse(text, [](int depth, json::parse_event_t, json&) { return depth <= deepest_json; });
-        if (whole.at("attacca_save").get<int>() > save_format) return fail("the saved state is from a newer version of Attacca");
+        const json whole =
+            json::parse(text, [](int depth, json::parse_event_t, json&) { return depth <= deepest_json; });
+        if (whole.at("attacca_save").get<int>() > save_format)
+            return fail("the saved state is from a newer version of Attacca");
         const json& music = whole.at("music");
         if (whole.at("checksum") != checksum_of(music)) return fail(damaged);
-        return Save{music.at("state"),      music.at("requested"), music.at("segment"),     music.at("position"),
-                    music.at("parameters"), music.at("tags"),      music.at("fingerprint"), unpacked(music.at("words").get<std::string>())};
+        return Save{music.at("state"),       music.at("requested"),
+                    music.at("segment"),     music.at("position"),
+                    music.at("parameters"),  music.at("tags"),
+                    music.at("fingerprint"), unpacked(music.at("words").get<std::string>())};
     } catch (const json::exception&) {
         return fail(damaged);
     } catch (const std::logic_error&) {

@@ -16,7 +16,8 @@ std::size_t depth_of(const Score& score, BusId bus) {
 
 }  // namespace
 
-Mixer::Mixer(const Score& score, Clock clock, std::size_t voice_room, SampleStore& store, bool meters, const Mixer* before)
+Mixer::Mixer(const Score& score, Clock clock, std::size_t voice_room, SampleStore& store, bool meters,
+             const Mixer* before)
     : score_(score),
       clock_(clock),
       store_(store),
@@ -54,7 +55,8 @@ Mixer::Mixer(const Score& score, Clock clock, std::size_t voice_room, SampleStor
 }
 
 std::size_t Mixer::lane_for(BusId bus, int rate) const {
-    const auto found = std::ranges::find_if(lanes_, [&](const Lane& lane) { return lane.bus() == bus && lane.rate() == rate; });
+    const auto found =
+        std::ranges::find_if(lanes_, [&](const Lane& lane) { return lane.bus() == bus && lane.rate() == rate; });
     return static_cast<std::size_t>(found - lanes_.begin());
 }
 
@@ -63,7 +65,9 @@ void Mixer::add_lane(BusId bus, int rate) {
     std::shared_ptr<const Resampler> resampler;
     if (rate != clock_.rate) {
         const auto known = std::ranges::find(resamplers_, rate, &Resampler::source_rate);
-        resampler = known != resamplers_.end() ? *known : resamplers_.emplace_back(std::make_shared<Resampler>(rate, clock_.rate));
+        resampler = known != resamplers_.end()
+                        ? *known
+                        : resamplers_.emplace_back(std::make_shared<Resampler>(rate, clock_.rate));
     }
     lanes_.emplace_back(bus, rate, clock_.rate, resampler, longest_slice);
 }
@@ -90,9 +94,11 @@ float* Mixer::sum_of(BusId bus, Frames frames) {
 void Mixer::mix_lanes(Frame begin, Frame end) {
     for (std::size_t index = 0; index < lanes_.size(); ++index) {
         Lane& lane = lanes_[index];
-        rooms_[index] = lane.converts() ? lane.open(begin, end) : Lane::Room{sum_of(lane.bus(), end - begin), begin, end};
+        rooms_[index] =
+            lane.converts() ? lane.open(begin, end) : Lane::Room{sum_of(lane.bus(), end - begin), begin, end};
     }
-    const auto fall = static_cast<float>(std::max(0.0, 1 - (clock_.seconds_between({begin}, {end}) / meter_fall_seconds)));
+    const auto fall =
+        static_cast<float>(std::max(0.0, 1 - (clock_.seconds_between({begin}, {end}) / meter_fall_seconds)));
     for (float& peak : stem_peaks_) peak = peak > 1e-6F ? peak * fall : 0;
 
     voices_heard_ = 0;
@@ -117,7 +123,8 @@ void Mixer::finish_bus(BusId bus, const Plan& plan, const Controls& controls, Fr
     for (const DuckId duck : strips_[bus.index].ducks) {
         apply_faders(kernels_, {&controls.ducks[duck.index], 1}, 1, samples, begin, end);
     }
-    if (const auto ceiling = score_.buses[bus].ceiling) effects.limiter.process(samples, end - begin, *ceiling, clock_.rate);
+    if (const auto ceiling = score_.buses[bus].ceiling)
+        effects.limiter.process(samples, end - begin, *ceiling, clock_.rate);
     if (strips_[bus.index].keys_a_duck) {
         const float peak = kernels_.peak_of_floats(samples, static_cast<std::size_t>((end - begin).count));
         bus_peaks_[bus.index] = std::max(bus_peaks_[bus.index], peak);
@@ -132,7 +139,8 @@ void Mixer::mix(const Plan& plan, const Controls& controls, Frame begin, Frame e
         finish_bus(bus, plan, controls, begin, end);
         const BusId parent = score_.buses[bus].parent;
         if (!parent || outputs[bus.index] != nullptr) continue;
-        kernels_.add_floats(sum_of(parent, end - begin), sums_[bus.index], static_cast<std::size_t>((end - begin).count), {});
+        kernels_.add_floats(sum_of(parent, end - begin), sums_[bus.index],
+                            static_cast<std::size_t>((end - begin).count), {});
     }
     store_.age(clock_.seconds_between({begin}, {end}));
 }
@@ -147,13 +155,15 @@ bool Mixer::decode_ahead(Frame now) {
 
 MixerMemory Mixer::blank_memory() const {
     MixerMemory memory{std::vector<MixerMemory::Effects>(effects_.size()), {}};
-    for (const Lane& lane : lanes_) memory.lanes.push_back({lane.bus(), lane.rate(), std::vector<float>(lane.history_size())});
+    for (const Lane& lane : lanes_)
+        memory.lanes.push_back({lane.bus(), lane.rate(), std::vector<float>(lane.history_size())});
     return memory;
 }
 
 void Mixer::remember(Frame now, MixerMemory& memory) const {
     std::ranges::copy(effects_, memory.buses.begin());
-    for (std::size_t index = 0; index < lanes_.size(); ++index) lanes_[index].remember(now, memory.lanes[index].samples);
+    for (std::size_t index = 0; index < lanes_.size(); ++index)
+        lanes_[index].remember(now, memory.lanes[index].samples);
 }
 
 void Mixer::recall(Frame now, const MixerMemory& memory) {

@@ -36,7 +36,8 @@ public:
     static constexpr Frames longest_slice{1024};
 
     // With `before`, it can also go on playing whatever that mixer could.
-    Mixer(const Score& score, Clock clock, std::size_t voice_room, SampleStore& store, bool meters, const Mixer* before);
+    Mixer(const Score& score, Clock clock, std::size_t voice_room, SampleStore& store, bool meters,
+          const Mixer* before);
 
     // To be called on the frame on which the plan changes.
     void follow(const Plan& plan, Frame now);

@@ -6,7 +6,8 @@
 namespace attacca {
 namespace {
 
-void add_samples(const Kernels& kernels, float* sum, const Samples& samples, std::size_t frames, GainLine gain, float* peak) {
+void add_samples(const Kernels& kernels, float* sum, const Samples& samples, std::size_t frames, GainLine gain,
+                 float* peak) {
     const auto* floats = reinterpret_cast<const float*>(samples.data);
     const auto* shorts = reinterpret_cast<const std::int16_t*>(samples.data);
     const bool wide = samples.storage == Storage::floats;
@@ -88,7 +89,8 @@ bool Track::expect(Frame now, SampleStore& store) const {
     bool asked = false;
     while (from < until && from <= now + horizon) {
         const auto [anchor, repeat_end] = repeat_at(from);
-        asked |= store.expect(clip_, std::max<std::int64_t>((from - anchor).count, 0), (std::min(until, repeat_end) - anchor).count);
+        asked |= store.expect(clip_, std::max<std::int64_t>((from - anchor).count, 0),
+                              (std::min(until, repeat_end) - anchor).count);
         from = repeat_end;
     }
     return asked;

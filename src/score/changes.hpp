@@ -13,7 +13,8 @@ public:
     ScoreChanges(const Score& before, const Score& after);
 
     [[nodiscard]] bool affect(Music music) const {
-        return (music.segment && segments_[music.segment.index]) || (music.playlist && playlists_[music.playlist.index]);
+        return (music.segment && segments_[music.segment.index]) ||
+               (music.playlist && playlists_[music.playlist.index]);
     }
 
 private:

@@ -54,7 +54,8 @@ std::vector<SegmentId> Score::segments_of(Music music) const {
         }
         // Within a playlist it is the playlist that says what follows.
         if (next.segment && found.insert(next.segment).second && !music.playlist) {
-            for (const Successor& successor : segments[next.segment].successors) waiting.push_back({successor.segment, {}});
+            for (const Successor& successor : segments[next.segment].successors)
+                waiting.push_back({successor.segment, {}});
         }
     }
     return {found.begin(), found.end()};

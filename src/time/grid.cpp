@@ -60,7 +60,8 @@ double Grid::seconds_of(Count count) const {
     const Section& section = sections_[index];
     const double notes = notes_before(section.meter, beat.beat) +
                          (count.fraction * section.meter.groups[static_cast<std::size_t>(beat.beat)]);
-    return start_seconds_[index] + ((beat.bar - section.bar) * section.bar_seconds()) + (notes * section.note_seconds());
+    return start_seconds_[index] + ((beat.bar - section.bar) * section.bar_seconds()) +
+           (notes * section.note_seconds());
 }
 
 double Grid::seconds_of(const Position& position, double sample) const {
@@ -72,7 +73,8 @@ double Grid::seconds_of(const Position& position, double sample) const {
     const double beats = more.unit == Unit::beats ? more.amount : 0;
     const auto bar = static_cast<int>(bars);
     const auto beat = static_cast<int>(beats);
-    return seconds_of({bar, beat, beats - beat}) + ((bars - bar) * sections_[section_of_bar(bar)].bar_seconds()) + plain;
+    return seconds_of({bar, beat, beats - beat}) + ((bars - bar) * sections_[section_of_bar(bar)].bar_seconds()) +
+           plain;
 }
 
 Count Grid::count_at(double seconds) const {

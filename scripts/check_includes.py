@@ -1,0 +1,48 @@
+"""Fails if a room of src/, or a host, includes a room that docs/architecture.md does not allow it."""
+
+import re
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+# A room may also include whatever these may.
+MAY_INCLUDE = {
+    "base": [],
+    "time": ["base"],
+    "dsp": ["time"],
+    "codec": ["base"],
+    "score": ["time"],
+    "compiler": ["score", "codec"],
+    "assets": ["codec"],
+    "plan": ["score"],
+    "conductor": ["plan"],
+    "mixer": ["plan", "assets", "dsp"],
+    "engine": ["conductor", "mixer", "compiler"],
+    "api": ["engine"],
+}
+HOSTS = ["cli", "examples", "bench", "include"]
+
+
+def reach(room: str) -> set[str]:
+    return {room}.union(*map(reach, MAY_INCLUDE[room]))
+
+
+def trespasses(folder: Path, allowed: set[str]) -> list[str]:
+    return [
+        f"{path.relative_to(ROOT)} may not include {room}/"
+        for path in sorted(folder.rglob("*.[ch]*"))
+        if path.suffix in (".c", ".h", ".cpp", ".hpp")
+        for room in re.findall(r'^#include ["<](?:\.\./|src/)*(\w+)/', path.read_text(), re.MULTILINE)
+        if room in MAY_INCLUDE and room not in allowed
+    ]
+
+
+def main() -> None:
+    rooms = [folder for folder in (ROOT / "src").iterdir() if folder.is_dir()]
+    faults = [fault for folder in rooms for fault in trespasses(folder, reach(folder.name))]
+    faults += [fault for host in HOSTS for fault in trespasses(ROOT / host, set())]
+    sys.exit("\n".join(faults) or None)
+
+
+if __name__ == "__main__":
+    main()
