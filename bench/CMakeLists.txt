@@ -2,7 +2,7 @@ find_package(benchmark REQUIRED)
 find_package(fmt REQUIRED)
 find_path(ATTACCA_MINIAUDIO_INCLUDE miniaudio.h HINTS ${ATTACCA_PEERS}/miniaudio/usr/include PATH_SUFFIXES miniaudio REQUIRED)
 find_path(ATTACCA_OPENAL_INCLUDE AL/alext.h REQUIRED)
-find_library(ATTACCA_OPENAL openal HINTS ${ATTACCA_PEERS}/openal/lib REQUIRED)
+find_library(ATTACCA_OPENAL openal REQUIRED)
 
 # The peers are built as a game would build them: optimised, with the compiler's own defaults.
 add_library(attacca_bench_peers STATIC peer_libraries.c)

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import mmap
 import statistics
 import subprocess
 from dataclasses import dataclass
@@ -63,10 +64,21 @@ def stem(folder: Path, number: int, ending: str, rate: int) -> Path:
     return path
 
 
+def warm_memory() -> None:
+    """A virtual machine hands idle memory back to its host, and would bill the next process for fetching it again."""
+    with mmap.mmap(-1, 1 << 30, flags=mmap.MAP_PRIVATE) as memory:
+        memory.madvise(mmap.MADV_HUGEPAGE)
+        memory[:: mmap.PAGESIZE] = bytes(len(memory) // mmap.PAGESIZE)
+
+
 def measure(build: Path, workload: Workload, mixer: tuple[str, str]) -> Cost:
     files = [str(stem(build / "bench-music", n, workload.ending, workload.rate)) for n in range(workload.stems)]
     command = [str(build / "release/bin/attacca_bench"), *mixer, str(SECONDS), str(BLOCK), str(workload.audible)]
-    return Cost(**json.loads(subprocess.run([*command, *files], check=True, stdout=subprocess.PIPE).stdout))
+    # The current OpenAL Soft, if scripts/bench could fetch one, takes the place of the system's.
+    environment = {"LD_LIBRARY_PATH": str(build / "peers/openal/lib")} if mixer[0] == "openal" else {}
+    warm_memory()
+    done = subprocess.run([*command, *files], check=True, stdout=subprocess.PIPE, env=environment)
+    return Cost(**json.loads(done.stdout))
 
 
 def compare(build: Path, workload: Workload, runs: int) -> dict[str, Cost]:

@@ -13,10 +13,13 @@ constexpr std::size_t cache_line = 64;
 }  // namespace
 
 Buffer::Buffer(std::size_t size) : size_(size) {
-    const std::size_t alignment = size >= huge_page ? huge_page : cache_line;
+    const bool huge = size >= huge_page;
+    // A last huge page is worth having if it would be more than half used.
+    if (huge && size % huge_page > huge_page / 2) size += huge_page - (size % huge_page);
+    const std::size_t alignment = huge ? huge_page : cache_line;
     memory_ = {static_cast<std::byte*>(::operator new(size, std::align_val_t{alignment})), Release{alignment}};
 #ifdef __linux__
-    if (size >= huge_page) madvise(data(), size, MADV_HUGEPAGE);
+    if (huge) madvise(data(), size, MADV_HUGEPAGE);
 #endif
 }
 

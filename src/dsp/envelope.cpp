@@ -1,14 +1,15 @@
 #include "dsp/envelope.hpp"
 
+#include <array>
 #include <bit>
 #include <cstdint>
 
 namespace attacca {
 namespace {
 
-// With 64 pieces or more, a quarter sine is never out by more than 0.001 dB of full level.
+// With 32 pieces or more, a quarter sine is never out by more than 0.003 dB.
 std::int64_t piece_length(Frames fade) {
-    const auto piece = static_cast<std::uint64_t>(std::clamp<std::int64_t>(fade.count / 64, 16, 1024));
+    const auto piece = static_cast<std::uint64_t>(std::clamp<std::int64_t>(fade.count / 32, 16, 1024));
     return static_cast<std::int64_t>(std::bit_floor(piece));
 }
 
@@ -23,28 +24,35 @@ Stretch stretch_at(std::span<const Fader> faders, float gain, Frame frame) {
             stretch.end = std::min(stretch.end, at);
         }
     };
-    bool moving = false;
+    double steady = gain;
+    std::array<const Ramp*, most_faders> moving{};
+    std::size_t count = 0;
     for (const Fader& fader : faders) {
         const Ramp& ramp = fader.ramp_at(frame);
-        corner(fader.later.fade.start);
-        corner(ramp.fade.end());
-        if (ramp.from == ramp.to || frame >= ramp.fade.end()) continue;
+        if (fader.later.fade.start != long_ago) {
+            corner(fader.later.fade.start);
+            corner(ramp.fade.end());
+        }
+        if (ramp.from == ramp.to || frame >= ramp.fade.end()) {
+            steady *= ramp.to;
+            continue;
+        }
         const std::int64_t piece = piece_length(ramp.fade.length);
         const Frame cell{frame.index & -piece};
         corner(ramp.fade.start);
         corner(cell);
         corner(cell + Frames{piece});
-        moving = true;
+        moving[count++] = &ramp;
     }
 
     const auto product_at = [&](Frame at) {
-        double product = gain;
-        for (const Fader& fader : faders) product *= fader.ramp_at(frame).at(at);
+        double product = steady;
+        for (const Ramp* ramp : std::span{moving}.first(count)) product *= ramp->at(at);
         return product;
     };
-    const double first = product_at(moving ? stretch.begin : frame);
+    const double first = product_at(stretch.begin);
     stretch.base = static_cast<float>(first);
-    if (moving) {
+    if (count > 0) {
         const auto length = static_cast<double>((stretch.end - stretch.begin).count);
         stretch.slope = static_cast<float>((product_at(stretch.end) - first) / length);
     }

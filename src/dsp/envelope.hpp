@@ -25,6 +25,8 @@ struct Stretch {
     }
 };
 
+inline constexpr std::size_t most_faders = 5;
+
 Stretch stretch_at(std::span<const Fader> faders, float gain, Frame frame);
 
 // Multiplies the interleaved stereo frames from `begin` to `end` by the faders and `gain`.

@@ -47,7 +47,7 @@ private:
     int repeats_;
     std::array<Frame, 4> anchors_{};
     Frame wakes_;
-    std::array<Fader, 5> faders_;
+    std::array<Fader, most_faders> faders_;
 };
 
 }  // namespace attacca

@@ -34,9 +34,9 @@ protected:
 TEST_F(Transitions, TheDefaultIsTwoSecondsAtEqualPower) {
     const Take take = levels("", "1 state b", 4 * second);
     for (std::int64_t frame = 0; frame < 4 * second; frame += 97) {
-        ASSERT_NEAR(db(std::hypot(take.gain(frame, left), take.gain(frame, right))), 0, 0.002) << frame;
+        ASSERT_NEAR(db(std::hypot(take.gain(frame, left), take.gain(frame, right))), 0, 0.003) << frame;
     }
-    EXPECT_NEAR(take.gain(second + beat, right), std::sin(std::numbers::pi / 8), 1e-4);
+    EXPECT_NEAR(take.gain(second + beat, right), std::sin(std::numbers::pi / 8), 2e-4);
     EXPECT_TRUE(take.plays(3 * second, steady(second, right), 0));
 }
 
