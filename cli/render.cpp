@@ -21,8 +21,10 @@ std::string line_for(const attacca_event& event) {
     return json_text(line) + '\n';
 }
 
-void render_all(const Options& options, Session& session, AudioWriter& audio, StagedFile* events, std::int64_t length) {
+// False if all of it was silent.
+bool render_all(const Options& options, Session& session, AudioWriter& audio, StagedFile* events, std::int64_t length) {
     ProgressBar progress;
+    bool heard = false;
     std::vector<float> samples(2 * frames_in_write);
     for (std::int64_t first = 0; first < length; first += frames_in_write) {
         if (interrupted()) throw Failure{"interrupted; nothing was written"};
@@ -38,9 +40,11 @@ void render_all(const Options& options, Session& session, AudioWriter& audio, St
             if (events == nullptr) continue;
             while (const auto event = session.engine().poll_event()) events->write(line_for(*event));
         }
+        heard = heard || std::ranges::any_of(part(first, last), [](float sample) { return sample != 0; });
         audio.write(part(first, last));
         progress.show(static_cast<double>(last) / static_cast<double>(length));
     }
+    return heard;
 }
 
 }  // namespace
@@ -61,14 +65,14 @@ void render(const Options& options) {
     AudioWriter audio{options.output, options.rate, length};
     std::optional<StagedFile> events;
     if (!options.events.empty()) events.emplace(options.events);
-    render_all(options, session, audio, events ? &*events : nullptr, length);
+    const bool heard = render_all(options, session, audio, events ? &*events : nullptr, length);
     if (events) events->finish();
     audio.commit();
     if (events) events->commit();
-    if (*session.engine().position().state == '\0' && options.cues.empty()) {
-        fmt::print(stderr,
-                   "attacca: warning: the score has no 'start' and there are no cues, so the output is silent\n");
-    }
+    if (heard) return;
+    const bool stateless = *session.engine().position().state == '\0';
+    fmt::print(stderr, "attacca: warning: the output is silent{}\n",
+               stateless ? "; the score needs a 'start', or the cues a state" : "");
 }
 
 }  // namespace cli

@@ -90,7 +90,9 @@ std::string Keyboard::read(std::chrono::milliseconds wait) const {
 
 Panel::Panel() : visible_(isatty(STDOUT_FILENO) != 0) {}
 
-Panel::~Panel() { put(erase()); }
+Panel::~Panel() {
+    if (drawn_ > 0) std::printf("\033[%zuA\r\033[J", drawn_);
+}
 
 std::string Panel::erase() { return drawn_ > 0 ? fmt::format("\033[{}A\r\033[J", std::exchange(drawn_, 0)) : ""; }
 

@@ -316,7 +316,8 @@ ATTACCA_API attacca_result attacca_pause(attacca_engine* engine, double fade_sec
 ATTACCA_API attacca_result attacca_resume(attacca_engine* engine, double fade_seconds);
 /** Fades out everything, stingers and tails too, and leaves the engine in no state. */
 ATTACCA_API attacca_result attacca_stop(attacca_engine* engine, double fade_seconds);
-/** Jumps within the segment that is playing, to a marker's name or a position such as "12.5 s" or "bar 5 beat 2". */
+/** Jumps within the segment that is playing, to a marker's name or a position such as "12.5 s" or "bar 5 beat 2".
+ * A position past the end goes round the loop. */
 ATTACCA_API attacca_result attacca_seek(attacca_engine* engine, const char* position);
 /** Forgets where a state's music was left, so that `enter = "resume"` starts it afresh. Null forgets all. */
 ATTACCA_API attacca_result attacca_forget(attacca_engine* engine, const char* state);
@@ -377,7 +378,8 @@ typedef struct attacca_evaluation {
 
 /**
  * Sets the state, the given parameters and the whole set of tags on one frame, and says at once what that does to the
- * layers. A null state leaves the state as it is. The music follows by the score's transitions and fades.
+ * layers. A null state leaves the state as it is. The answer is the resolver's. The music follows by the score's
+ * transitions, fades and parameters' `rise`, `fall` and `hold`, and the snapshot shows how far it has got.
  */
 ATTACCA_API attacca_result attacca_evaluate(attacca_engine* engine, const attacca_situation* situation,
                                             const attacca_evaluation** evaluation);

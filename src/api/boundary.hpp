@@ -42,8 +42,11 @@ attacca_result guarded(Body body) noexcept {
 }
 
 struct Argument {
+    template <class T>
+    Argument(const char* its_name, T* pointer) : name(its_name), missing(pointer == nullptr) {}
+
     const char* name;
-    const void* pointer;
+    bool missing;
 };
 
 // As `guarded`, once the arguments are known not to be null.
@@ -51,8 +54,7 @@ template <class Body>
 attacca_result guarded(std::initializer_list<Argument> needed, Body body) noexcept {
     return guarded([&]() -> Result<> {
         for (const Argument& argument : needed) {
-            if (argument.pointer == nullptr)
-                return fail("'" + std::string{argument.name} + "' is null", Fault::bad_argument);
+            if (argument.missing) return fail("'" + std::string{argument.name} + "' is null", Fault::bad_argument);
         }
         return body();
     });

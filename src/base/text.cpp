@@ -11,7 +11,7 @@ namespace attacca {
 namespace {
 
 constexpr std::size_t longest_compared = 128;
-constexpr std::size_t most_listed = 12;
+constexpr std::size_t most_listed = 20;
 
 // Edits between two names; swapping neighbours is one.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
@@ -86,7 +86,7 @@ std::optional<std::string_view> nearest_name(std::string_view name, std::span<co
 }
 
 std::string unknown_name(std::string_view kind, std::string_view name, std::span<const std::string_view> candidates) {
-    const std::string problem = fmt::format("unknown {} '{}'", kind, name);
+    std::string problem = fmt::format("unknown {} '{}'", kind, name);
     if (const auto nearest = nearest_name(name, candidates)) {
         return fmt::format("{}; did you mean '{}'?", problem, *nearest);
     }

@@ -17,6 +17,9 @@ LoadedClip load_mp3(Buffer bytes);
 LoadedClip load_vorbis(OggStream stream);
 LoadedClip load_opus(OggStream stream);
 
+// For a clip that cannot be decoded from the middle to the same bits as from the start.
+LoadedClip decoded_whole(const Clip& clip);
+
 // Refuses a layout that is past a limit, or that holds no audio.
 Result<> check_layout(std::int64_t rate, int channels, std::int64_t frames);
 // Keeps the loop if it lies inside the clip, and warns if not.

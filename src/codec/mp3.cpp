@@ -109,7 +109,9 @@ private:
 LoadedClip load_mp3(Buffer bytes) {
     auto facts = Mp3Decoder{bytes.bytes()}.facts();
     if (!facts) return pass_on(facts);
-    return std::make_shared<Mp3Clip>(std::move(bytes), std::move(*facts));
+    const auto clip = std::make_shared<Mp3Clip>(std::move(bytes), std::move(*facts));
+    // At the rates of MPEG-2, what mpg123 gives after a seek differs in its last bits.
+    return clip->facts().rate < 32000 ? decoded_whole(*clip) : clip;
 }
 
 }  // namespace attacca

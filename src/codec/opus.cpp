@@ -81,6 +81,12 @@ public:
         return check_layout(opus_rate, head_.channel_count, facts_.frames);
     }
 
+    // Opus's speech coder, SILK, never quite forgets its past. The first byte of a packet says which coder made it.
+    [[nodiscard]] bool has_speech_packets() const {
+        return std::ranges::any_of(stream_.packets,
+                                   [&](const OggStream::Packet& packet) { return *stream_.bytes_of(packet) < 0x80; });
+    }
+
     [[nodiscard]] std::span<const std::byte> bytes() const override { return std::as_bytes(std::span{stream_.data}); }
 
     [[nodiscard]] std::unique_ptr<Decoder> decoder() const override {
@@ -96,7 +102,7 @@ private:
 
 LoadedClip load_opus(OggStream stream) {
     auto clip = std::make_shared<OpusClip>(std::move(stream));
-    return clip->index().map([&] { return std::shared_ptr<const Clip>{clip}; });
+    return clip->index().and_then([&] { return clip->has_speech_packets() ? decoded_whole(*clip) : LoadedClip{clip}; });
 }
 
 }  // namespace attacca

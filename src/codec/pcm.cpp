@@ -65,6 +65,11 @@ Result<Handle> open(FileCursor& cursor, SF_INFO& info) {
     const std::scoped_lock lock{opening};
     SF_VIRTUAL_IO callbacks = FileCursor::callbacks();
     Handle handle{sf_open_virtual(&callbacks, SFM_READ, &info, &cursor), sf_close};
+    if (!handle && std::string_view{sf_strerror(nullptr)}.find("unimplemented") != std::string_view::npos) {
+        return fail(
+            "its samples are of a kind that cannot be read, such as whole numbers of over 32 bits; export it as "
+            "16-bit, 24-bit or float");
+    }
     if (!handle) return fail(fmt::format("it cannot be read as WAV or AIFF: {}", sf_strerror(nullptr)));
     return handle;
 }
@@ -98,6 +103,12 @@ bool fits_shorts(const SF_INFO& info) {
     return info.channels <= 2 && std::ranges::count(narrow, info.format & SF_FORMAT_SUBMASK) > 0;
 }
 
+Result<Buffer> room_for(const ClipFacts& facts) {
+    const auto size = static_cast<std::size_t>(facts.frames) * frame_bytes(facts.storage);
+    if (size > limits::audio_bytes) return fail("its samples take more than the limit of 4 GB");
+    return Buffer{size};
+}
+
 Result<> read_samples(SNDFILE* handle, const SF_INFO& info, Storage storage, const Buffer& into) {
     constexpr const char* unreadable = "it could not be read to its end";
     if (storage == Storage::shorts && info.channels == 2) {
@@ -123,6 +134,15 @@ Result<> read_samples(SNDFILE* handle, const SF_INFO& info, Storage storage, con
 
 }  // namespace
 
+LoadedClip decoded_whole(const Clip& clip) {
+    ClipFacts facts = clip.facts();
+    facts.slow_to_wake = false;
+    return room_for(facts).map([&](Buffer samples) -> std::shared_ptr<const Clip> {
+        clip.decoder()->read(0, facts.frames, samples.data());
+        return std::make_shared<PcmClip>(std::move(samples), std::move(facts));
+    });
+}
+
 LoadedClip load_pcm(File& file) {
     FileCursor cursor{file};
     SF_INFO info{};
@@ -137,11 +157,10 @@ LoadedClip load_pcm(File& file) {
     facts.frames = info.frames;
     facts.storage = fits_shorts(info) ? Storage::shorts : Storage::floats;
     read_loop(handle->get(), facts);
-    const auto size = static_cast<std::size_t>(info.frames) * frame_bytes(facts.storage);
-    if (size > limits::audio_bytes) return fail("its samples take more than the limit of 4 GB");
-    Buffer samples{size};
-    if (const auto read = read_samples(handle->get(), info, facts.storage, samples); !read) return pass_on(read);
-    return std::make_shared<PcmClip>(std::move(samples), std::move(facts));
+    auto samples = room_for(facts);
+    if (!samples) return pass_on(samples);
+    if (const auto read = read_samples(handle->get(), info, facts.storage, *samples); !read) return pass_on(read);
+    return std::make_shared<PcmClip>(std::move(*samples), std::move(facts));
 }
 
 }  // namespace attacca

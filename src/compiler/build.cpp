@@ -53,7 +53,13 @@ ClipId Build::recording(const Value& path) {
     const std::string full = path_beside(source.path, *written);
     const auto clip = clip_at(*this, full);
     if (!clip) {
-        path.error(fmt::format("cannot play '{}': {}", *written, clip.error().message));
+        // A suggested spelling is a whole path, but the score needs it from its own folder.
+        std::string cause = clip.error().message;
+        const std::string lead = "did you mean '";
+        const std::string folder = full.ends_with(*written) ? full.substr(0, full.size() - written->size()) : "";
+        if (const std::size_t at = cause.find(lead + folder); at != std::string::npos)
+            cause.erase(at + lead.size(), folder.size());
+        path.error(fmt::format("cannot play '{}': {}", *written, cause));
         return {};
     }
     if (warned_paths.insert(full).second) {
@@ -65,6 +71,9 @@ ClipId Build::recording(const Value& path) {
 std::optional<Duration> Build::duration(const Value& value) {
     const auto read = value.duration();
     if (read && read->musical()) counted.push_back(value);
+    if (read && read->amount >= 100 && value.is(Node::Kind::number) && value.key().find("fade") != std::string::npos) {
+        value.warning(fmt::format(R"(a bare number is seconds; for milliseconds write "{:g} ms")", read->amount));
+    }
     return read;
 }
 
@@ -146,6 +155,9 @@ std::optional<Mapping> Build::mapping(const Value& parameter, const Value& point
         if (!result.points.empty() && point->first <= result.points.back().in) {
             item.error("the points must be in rising order of the parameter");
             return std::nullopt;
+        }
+        if (result.parameter && score.parameters[result.parameter].clamped(point->first) != point->first) {
+            item.warning(fmt::format("'{}' never reaches {:g}", score.parameters.name(result.parameter), point->first));
         }
         result.points.push_back({point->first, point->second});
     }

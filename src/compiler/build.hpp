@@ -77,6 +77,7 @@ void check_required(Build& build, const Value& list);
 void check_transitions(Build& build);
 void check_tempos(Build& build);
 void check_rule_cycles(Build& build);
+void check_stems_are_used(Build& build, const Value& root);
 void check_reachable(Build& build, const Value& states);
 
 // The recording of this audio at this path, added if the score has none.

@@ -88,10 +88,9 @@ void Builder::add_expectation(const ExpectationSpec& expectation) {
 void Builder::add_default_arrangement(const std::string& folder, const std::string& ending) {
     const std::string segment = "arena";
     const std::string sunset = "Context.Sunset";
-    const std::string prefix = folder.empty() ? "" : folder + "/";
-    for (const char* stem : {"AmbientPad", "Bass", "Drums", "Strings"})
-        add_stem(segment, stem, prefix + stem + ending, true);
-    for (const char* stem : {"Brass", "Melody", "Choir"}) add_stem(segment, stem, prefix + stem + ending, false);
+    const auto path = [&](const char* stem) { return (folder.empty() ? "" : folder + "/") + stem + ending; };
+    for (const char* stem : {"AmbientPad", "Bass", "Drums", "Strings"}) add_stem(segment, stem, path(stem), true);
+    for (const char* stem : {"Brass", "Melody", "Choir"}) add_stem(segment, stem, path(stem), false);
     add_parameter("intensity", 0, 1, 0);
 
     const std::vector<std::pair<std::string, std::vector<std::string>>> table{

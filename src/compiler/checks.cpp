@@ -17,12 +17,8 @@ bool could_sound(const Score& score, StateId state, StemId stem) {
 std::set<StemId> stems_heard(const Score& score) {
     std::set<StemId> heard;
     for (const StateId state : score.states.ids()) {
-        for (const SegmentId segment : score.segments_of(score.states[state].music)) {
-            for (const Part& part : score.segments[segment].parts) {
-                if (!heard.contains(part.stem) && part.gain > 0 && could_sound(score, state, part.stem)) {
-                    heard.insert(part.stem);
-                }
-            }
+        for (const StemId stem : stems_of(score, score.states[state].music)) {
+            if (!heard.contains(stem) && could_sound(score, state, stem)) heard.insert(stem);
         }
     }
     return heard;
@@ -69,6 +65,31 @@ void check_tempos(Build& build) {
             value.error(
                 fmt::format("'{}' counts in beats or bars, but the segment '{}' has no tempo; give it or the score one",
                             value.key(), score.segments.name(*looping_without)));
+        }
+    }
+}
+
+void check_stems_are_used(Build& build, const Value& root) {
+    const Score& score = build.score;
+    std::set<StemId> in_bridges;
+    for (const Transition& transition : score.transitions) {
+        if (transition.via) in_bridges.merge(stems_of(score, {transition.via, {}}));
+    }
+    std::set<StemId> unheard;
+    build.each_declared(build.score.states, root["states"], [&](const Value& entry, StateId id) {
+        std::set<StemId> stems = stems_of(score, score.states[id].music);
+        for (const Value& level : entry["mix"].entries()) {
+            const StemId stem = score.stems.find(level.key());
+            if (stems.contains(stem) || in_bridges.contains(stem) || score.states[id].mix_of(stem) == 0.0F) continue;
+            level.warning(fmt::format("the state '{}' plays nothing that has the stem '{}'", entry.key(), level.key()));
+        }
+        unheard.merge(stems);
+    });
+    for (const StemId stem : stems_heard(score)) unheard.erase(stem);
+    for (const Value& segment : root["segments"].entries()) {
+        for (const Value& stem : segment["stems"].entries()) {
+            if (unheard.erase(score.stems.find(stem.key())) == 0) continue;
+            stem.warning(fmt::format("the stem '{}' is never heard: no 'mix' and no layer turns it on", stem.key()));
         }
     }
 }

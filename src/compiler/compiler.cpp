@@ -40,9 +40,15 @@ bool read_format(const Value& format) {
 }
 
 void declare_names(Build& build, const Value& root) {
+    constexpr std::array<std::string_view, 5> settings{"format", "tempo", "meter", "start", "require"};
     Score& score = build.score;
     const auto declare_all = [&](auto& catalog, std::string_view section, std::size_t limit) {
         for (const Value& entry : root[section].entries()) {
+            if (!entry.is(Node::Kind::table) && std::ranges::count(settings, entry.key()) > 0) {
+                entry.key_error(
+                    fmt::format("'{}' belongs at the top of the score, before the first [table]", entry.key()));
+                continue;
+            }
             if (entry.key().empty() || entry.key() == "*" || loose_path(entry.key())) {
                 entry.key_error(fmt::format("'{}' cannot be a name", entry.key()));
             }
@@ -131,6 +137,7 @@ std::shared_ptr<Score> compile(ScoreSource& source, const OpenFile& open, Diagno
     }
     if (diagnostics.errors() > 0) return nullptr;
 
+    check_stems_are_used(build, root);
     check_reachable(build, root["states"]);
     score->pace = default_pace(build);
     score->fingerprint = fingerprint(*score, source.text);
@@ -138,6 +145,7 @@ std::shared_ptr<Score> compile(ScoreSource& source, const OpenFile& open, Diagno
 }
 
 void check_expectations(const Score& score, Diagnostics& diagnostics) {
+    if (score.states.ids().empty()) diagnostics.error({}, "the score has no states, so it can play nothing");
     for (const Expectation& expectation : score.expectations) {
         for (const LayerId id : expectation.unmet) {
             const bool wanted = std::ranges::binary_search(expectation.active, id);

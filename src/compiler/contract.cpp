@@ -2,7 +2,6 @@
 
 #include <cmath>
 #include <nlohmann/json.hpp>
-#include <set>
 
 #include "score/resolver.hpp"
 
@@ -50,12 +49,8 @@ json condition_json(const Score& score, const Condition& condition) {
 
 // For each stem that the state plays: its level with no layer active, and the layers that can raise it there.
 json stems_json(const Score& score, StateId state) {
-    std::set<StemId> stems;
-    for (const SegmentId segment : score.segments_of(score.states[state].music)) {
-        for (const Part& part : score.segments[segment].parts) stems.insert(part.stem);
-    }
     json result = json::object();
-    for (const StemId stem : stems) {
+    for (const StemId stem : stems_of(score, score.states[state].music)) {
         std::vector<LayerId> layers = score.stems[stem].layers;
         std::erase_if(layers, [&](LayerId id) { return !score.layers[id].when.allows(state); });
         result[score.stems.name(stem)] = {{"level", decibels(stem_level(score, state, {}, stem, false))},

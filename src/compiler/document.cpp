@@ -87,6 +87,7 @@ std::string hint_for(std::string_view text, Place place) {
     if (has("\u201c") || has("\u201d") || has("\u2018")) return "; use straight quotes (\"), not curly ones";
     if (has("\u2212") || has("\u2013")) return "; use a plain hyphen (-) for a minus sign";
     if (has("\u00a0")) return "; the line holds a non-breaking space";
+    if (has("{") && !has("}")) return "; a { table } must be on one line, or be written as a [table] of its own";
     if (has("\\")) return "; write a path with / or in 'single quotes'";
     if (has("=") && !has("\"") && !has("'"))
         return "; text needs quotes, and a number a decimal point, as in \"2 s\" or 0.5";

@@ -34,16 +34,20 @@ std::optional<FileLoop> own_loop(const Score& score, Segment& segment, double lo
     return found;
 }
 
-double in_whole_bars_if_close(const Segment& segment, double seconds) {
-    if (!segment.grid) return seconds;
+std::optional<double> bar_line_near(const Segment& segment, double seconds) {
+    if (!segment.grid) return std::nullopt;
     const double bar_line = segment.grid.seconds_of({segment.grid.count_at(seconds + segment.slack()).bar});
-    return std::abs(bar_line - seconds) <= segment.slack() ? bar_line : seconds;
+    return std::abs(bar_line - seconds) <= segment.slack() ? std::optional{bar_line} : std::nullopt;
 }
 
 void fit(const Segment& segment, bool at_own_loop_end, const Recording& recording, Take& take) {
     const double body = recording.seconds() - segment.pickup;
     const double slack = std::max(segment.slack(), 2.001 / recording.rate);
-    take.fit = at_own_loop_end && body > segment.length ? Fit::trimmed : Fit::free;
+    const auto& own = recording.clip->facts().loop;
+    const bool has_release =
+        segment.loops && own && own->end < recording.frames &&
+        (static_cast<double>(own->end) / recording.rate) - segment.pickup >= segment.length - slack;
+    take.fit = (at_own_loop_end || has_release) && body > segment.length ? Fit::trimmed : Fit::free;
     for (int repeats = 1; repeats <= (segment.pickup > 0 ? 1 : most_repeats); ++repeats) {
         if (std::abs(body - (segment.length / repeats)) > slack) continue;
         take = {take.clip, Fit::flush, repeats};
@@ -62,12 +66,20 @@ Result<> lay_out(const Score& score, Segment& segment, const Timing& timing) {
     if (timing.length) {
         segment.length = segment.grid.seconds_of(*timing.length, segment.sample);
     } else {
-        segment.length = loop ? loop->end - segment.pickup : in_whole_bars_if_close(segment, longest - segment.pickup);
+        const double body = (loop ? loop->end : longest) - segment.pickup;
+        segment.length = loop ? body : bar_line_near(segment, body).value_or(body);
     }
     if (timing.loop_start) {
         segment.loop_start = segment.grid.seconds_of(*timing.loop_start, segment.sample);
     } else if (loop && !timing.length) {
         segment.loop_start = std::max(0.0, loop->start - segment.pickup);
+    }
+
+    if (loop && !timing.length) {
+        // Only a loop that is whole bars at both ends is evened out: any other is exact to its frame as it is.
+        const auto start = bar_line_near(segment, segment.loop_start);
+        const auto end = bar_line_near(segment, segment.length);
+        if (start && end) std::tie(segment.loop_start, segment.length) = std::pair{*start, *end};
     }
 
     if (segment.length > limits::longest_seconds) return fail("it is longer than the limit of 24 hours");

@@ -24,6 +24,7 @@ Result<StateId> add_loose_file(Score& score, const std::string& path, std::share
         if (score.recordings[index].path == path) by_path.emplace(path, ClipId::at(index));
     }
     Segment segment;
+    segment.loose = true;
     segment.sample = 1.0 / clip->facts().rate;
     if (const auto tempo = clip->facts().tempo) segment.grid = Grid{{{0, *tempo, {}}}};
     const ClipId recording = add_recording(score, by_path, path, std::move(clip));
@@ -46,7 +47,7 @@ void forget_unused(Score& score, std::span<const Music> in_use, std::span<const 
     for (std::size_t index = 0; index < score.segments.slots(); ++index) {
         const SegmentId id = SegmentId::at(index);
         const std::string& name = score.segments.name(id);
-        if (!segments.contains(id) && loose_path(name) && score.segments.declared(id)) {
+        if (!segments.contains(id) && score.segments[id].loose && score.segments.declared(id)) {
             score.segments.retire(id);
             if (const StateId state = score.states.find(name)) score.states.retire(state);
         }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 
@@ -11,6 +12,23 @@
 #include "compiler/units.hpp"
 
 namespace attacca {
+namespace {
+
+using Pair = std::pair<std::string_view, std::string_view>;
+
+constexpr std::array examples{
+    Pair{"stems", R"({ pad = "pad.ogg" })"},
+    Pair{"mix", "{ pad = 0 }"},
+    Pair{"when", "{ intensity = [0.5, 1] }"},
+    Pair{"quiet", R"({ event = "hit", for = "8 s" })"},
+    Pair{"meter", R"("3/4")"},
+    Pair{"at", R"("4 bars")"},
+};
+// What other tools call our keys.
+constexpr std::array synonyms{Pair{"bpm", "tempo"}, Pair{"volume", "gain"}, Pair{"path", "file"},
+                              Pair{"time_signature", "meter"}};
+
+}  // namespace
 
 template <class T>
 std::optional<T> Value::reported(Result<T> result) const {
@@ -20,7 +38,10 @@ std::optional<T> Value::reported(Result<T> result) const {
 }
 
 bool Value::must_be(Node::Kind kind, std::string_view description) const {
-    if (node_ != nullptr && node_->kind != kind) error(fmt::format("'{}' must be {}", key(), description));
+    if (node_ == nullptr || node_->kind == kind) return is(kind);
+    const auto example = std::ranges::find(examples, key(), &Pair::first);
+    error(fmt::format("'{}' must be {}{}", key(), description,
+                      example != examples.end() ? fmt::format(", as in {} = {}", key(), example->second) : ""));
     return is(kind);
 }
 
@@ -40,7 +61,10 @@ Value Value::required(std::string_view name) const {
 bool Value::table_of(std::initializer_list<std::string_view> known) const {
     for (const Value& entry : entries()) {
         if (std::ranges::find(known, entry.key()) == known.end() && !diagnostics_->full()) {
-            entry.key_error(unknown_name("key", entry.key(), known));
+            const auto synonym = std::ranges::find(synonyms, lower_case(entry.key()), &Pair::first);
+            const bool meant = synonym != synonyms.end() && std::ranges::count(known, synonym->second) > 0;
+            entry.key_error(meant ? fmt::format("unknown key '{}'; did you mean '{}'?", entry.key(), synonym->second)
+                                  : unknown_name("key", entry.key(), known));
         }
     }
     return is(Node::Kind::table);

@@ -44,6 +44,9 @@ bool read_part(Build& build, const std::string& name, const Value& value, BusId 
 bool read_parts(Build& build, const Value& entry, Segment& segment) {
     const BusId bus = build.bus(entry["bus"], Score::music_bus);
     const std::vector<Value> stems = entry["stems"].entries();
+    if (entry["stems"] && !entry["stems"].is(Node::Kind::table)) {
+        return false;
+    }
     if (entry["file"] && entry["stems"]) entry["stems"].key_error("a segment takes 'file' or 'stems', not both");
     if (stems.size() > limits::stems_in_segment) {
         entry["stems"].error(fmt::format("a segment can have up to {} stems", limits::stems_in_segment));
@@ -163,6 +166,23 @@ void warn_of_short_stems(const Score& score, const Value& entry, const Segment& 
     }
 }
 
+void warn_of_odd_length(const Score& score, const Value& entry, const Segment& segment) {
+    if (!segment.grid || !segment.loops || entry["bars"] || entry["length"]) return;
+    const double tempo = segment.grid.section_of(0).tempo;
+    const auto tagged = tagged_tempo(score, segment);
+    const Count end = segment.grid.count_at(segment.length);
+    if (tagged && std::abs(*tagged - tempo) > 0.5 && !entry["tempo"]) {
+        entry.warning(fmt::format(
+            "the segment '{}' takes the score's tempo of {:g}, but its audio is tagged {:g}; give it a 'tempo'",
+            entry.key(), tempo, *tagged));
+    } else if (end.fraction > 0.02 && end.fraction < 0.98) {
+        entry.warning(
+            fmt::format("the segment '{}' ends off the beat at a tempo of {:g}, {:.2f} beats into bar {}; check the "
+                        "tempo, or set 'bars' if the audio has a tail",
+                        entry.key(), tempo, end.beat + end.fraction, end.bar + 1));
+    }
+}
+
 void read_segment(Build& build, const Value& entry, Segment& segment) {
     const bool has_audio = entry.table_of({"file", "stems", "bars", "length", "pickup", "tempo", "meter", "changes",
                                            "markers", "loop", "loop_start", "next", "end", "gain", "bus"}) &&
@@ -176,6 +196,7 @@ void read_segment(Build& build, const Value& entry, Segment& segment) {
     if (has_audio) {
         if (const Result<> laid = lay_out(build.score, segment, timing); laid) {
             warn_of_short_stems(build.score, entry, segment);
+            warn_of_odd_length(build.score, entry, segment);
         } else {
             const Value& cause = segment.loop_start > 0 && entry["loop_start"] ? entry["loop_start"] : entry;
             cause.error(fmt::format("the segment '{}' cannot be played: {}", entry.key(), laid.error().message));

@@ -133,7 +133,9 @@ void check_transitions(Build& build) {
             if (!score.segments[id].grid) without_tempo = id;
         }
         if (to_markers) check_pair(build, {}, from, {});
-        if (!without_tempo && !to_markers) continue;
+        const State& state = score.states[from];
+        for (const auto& [to, id] : state.to_named) check_pair(build, from, to, without_tempo);
+        if (!without_tempo && !(state.to_any && all[state.to_any.index].enter == Enter::marker)) continue;
         for (const StateId to : score.states.ids()) {
             if (to != from && !build.diagnostics.full()) check_pair(build, from, to, without_tempo);
         }

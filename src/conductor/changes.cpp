@@ -33,19 +33,21 @@ double fade_seconds(const Transition& transition, const std::optional<Duration>&
     return given.value_or(transition.at.kind == Sync::Kind::now ? default_fade : Duration{}).seconds(pace);
 }
 
-// The deck that will still be playing `music` at `when`, be it current or fading out.
-DeckId deck_playing(const Moment& moment, Music music, Frame when) {
-    const auto plays = [&](DeckId id) {
+// The deck that will still be playing `music` at the sync point, be it current or fading out. The fade starts at
+// `when`.
+DeckId deck_playing(const Moment& moment, Music music, const SyncPoint& point, Frame when) {
+    const auto plays = [&](DeckId id, SegmentId segment) {
         const Deck& deck = moment.deck(id);
         if (!deck.used || deck.finished || deck.until != never) return false;
         if (moment.plan().decks[id.index].silent_from() <= when) return false;
-        if (!deck.next && deck.pass.end(moment.clock).frame() <= when) return false;
-        return deck.music == music || (deck.music.segment && !deck.pass.bridge && deck.pass.segment == music.segment);
+        if (!deck.next && deck.pass.end(moment.clock).frame() <= point.at.frame()) return false;
+        return deck.music == music || (deck.music.segment && !deck.pass.bridge && segment && segment == music.segment);
     };
     if (!music) return {};
-    if (moment.show.current && plays(moment.show.current)) return moment.show.current;
+    if (moment.show.current && plays(moment.show.current, point.segment)) return moment.show.current;
     for (std::size_t index = 0; index < deck_count; ++index) {
-        if (plays(DeckId::at(index))) return DeckId::at(index);
+        const DeckId id = DeckId::at(index);
+        if (id != moment.show.current && plays(id, moment.deck(id).pass.segment)) return id;
     }
     return {};
 }
@@ -71,7 +73,7 @@ bool plan_change(const Moment& moment, const Request& request) {
 
     change.in = fade(transition.fade_in);
     if (!transition.via && transition.enter != Enter::start && transition.enter != Enter::marker) {
-        change.deck = deck_playing(moment, music, change.in.start);
+        change.deck = deck_playing(moment, music, point, change.in.start);
     }
     Frame first_heard = point.at.frame();
     if (!change.deck && (music || transition.via)) {
@@ -89,6 +91,7 @@ bool plan_change(const Moment& moment, const Request& request) {
         if (change.from_silence) point.at = {moment.now};
     }
     change.sync = point.at;
+    change.pace = point.pace;
     change.out = fade(transition.fade_out);
     change.commits = std::min({first_heard, point.at.frame(), change.in.start, change.out.start});
     change.lets_ring = change.from_silence || (point.ends_pass && moment.is_cut(change.out));
@@ -96,8 +99,6 @@ bool plan_change(const Moment& moment, const Request& request) {
     if (const DeckId old = moment.show.current;
         old && old != change.deck && (change.lets_ring || moment.is_cut(change.out))) {
         moment.deck(old).until = point.at.frame();
-        moment.deck(old).hands_over = change.new_deck && moment.is_cut(change.in) &&
-                                      starts_at_first_frame(moment.score, moment.deck(change.deck).pass);
     }
     if (change.deck && !change.new_deck) warn_voices(moment, change.deck, request.to, change.commits);
     change.pending = true;
@@ -148,14 +149,21 @@ void land(const Moment& moment) {
     const Change& change = show.change;
     if (show.current && show.current != change.deck) {
         const Deck& old = moment.deck(show.current);
-        show.bookmarks.set(old.music, place_of_deck(moment, old));
+        const bool loose = old.music.segment && moment.score.segments[old.music.segment].loose;
+        if (!loose) show.bookmarks.set(old.music, place_of_deck(moment, old));
     }
     const bool grid_changes = show.current != change.deck;
     show.change.pending = false;
     show.current = change.deck;
     show.state = change.request.to;
     show.entered = moment.now;
-    show.pace_on_entry = moment.pace();
+    show.pace_on_entry = grid_changes ? moment.pace() : change.pace;
+    if (change.request.cause.kind == Cause::Kind::end) {
+        show.request = change.request;
+        show.situation.state = show.state;
+        show.rules.trail.clear();
+        show.rules.held.reset();
+    }
     if (change.deck) moment.deck(change.deck).music = music_of(moment, show.state);
     if (grid_changes) move_waiting_stingers(moment);
     if (!show.state) {
@@ -239,7 +247,9 @@ bool steer(const Moment& moment) {
     Performance& show = moment.show;
     if (show.request_is_new) {
         const bool forced = show.request.cause.kind == Cause::Kind::new_score;
-        const bool planned = !forced && show.change.pending && show.change.request.to == show.request.to;
+        const Request& pending = show.change.request;
+        const bool planned =
+            !forced && show.change.pending && pending.to == show.request.to && pending.cause.kind != Cause::Kind::end;
         if (!planned) cancel(moment);
         const bool arrived = !forced && show.request.to == show.state;
         show.request_is_new = !planned && !arrived && !plan_change(moment, show.request);
@@ -257,18 +267,22 @@ void plan_again(const Moment& moment) {
     cancel(moment);
 }
 
-void follow_ending(const Moment& moment) {
+// The ending is planned but not requested, so the rules and the game see the present state until it lands.
+bool follow_ending(const Moment& moment) {
     const Performance& show = moment.show;
     const Deck* deck = show.current_deck();
-    if (deck == nullptr || deck->next || !deck->music || !deck->pass || show.request.to != show.state) return;
+    if (deck == nullptr || deck->next || !deck->music || !deck->pass || show.change.pending || show.request_is_new)
+        return false;
     const Score& score = moment.score;
+    const Pass& last = deck->pass;
     const StateId next =
-        deck->music.playlist ? score.playlists[deck->music.playlist].end : score.segments[deck->pass.segment].end;
-    if (!score.states.declared(next) || next == show.state) return;
-    const double notice = deck->pass.segment ? notice_for(moment, next) : 0;
-    if (moment.due(moment.clock.after(deck->pass.end(moment.clock), -notice).frame())) {
-        request_state(moment, {next, {Cause::Kind::end}});
-    }
+        deck->music.playlist ? score.playlists[deck->music.playlist].end : score.segments[last.segment].end;
+    if (!score.states.declared(next) || next == show.state) return false;
+    const double notice = last.segment ? notice_for(moment, next) : 0;
+    if (!moment.due(moment.clock.after(last.end(moment.clock), -notice).frame())) return false;
+    if (plan_change(moment, {next, {Cause::Kind::end}})) return true;
+    moment.wake_at(moment.cut_from_now().end());
+    return false;
 }
 
 }  // namespace attacca

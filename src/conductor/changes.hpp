@@ -14,7 +14,7 @@ bool steer(const Moment& moment);
 void start(const Moment& moment, StateId state);
 // Cancels a pending change and has it planned again.
 void plan_again(const Moment& moment);
-// Asks for the state that the music names as its end, in time for it to follow on.
-void follow_ending(const Moment& moment);
+// Plans the change to the state that the music names as its end, in time for it to follow on. True if it has.
+bool follow_ending(const Moment& moment);
 
 }  // namespace attacca

@@ -32,7 +32,12 @@ void forget(const Moment& moment, StateId only) {
 }
 
 void jump(const Moment& moment, Pass pass, double position) {
-    enter_at(moment.score, pass, wrapped(moment.score.segments[pass.segment], position));
+    const Segment& segment = moment.score.segments[pass.segment];
+    // Past the end is where the loop would have got to.
+    if (position >= segment.length) {
+        position = segment.loop_start + std::fmod(position - segment.loop_start, segment.length - segment.loop_start);
+    }
+    enter_at(moment.score, pass, wrapped(segment, position));
     pass.start = {moment.now};
     plan_again(moment);
     relocate_deck(moment, moment.show.current, pass);
@@ -63,8 +68,7 @@ void direct(const Moment& moment) {
         if (position) seek(moment, *position);
         if (position && moment.show.request_is_new) steer(moment);
         advance_decks(moment);
-        follow_ending(moment);
-        if (!landed && !moment.show.request_is_new) return;
+        if (!follow_ending(moment) && !landed && !moment.show.request_is_new) return;
     }
     moment.wake_at(moment.cut_from_now().end());
 }

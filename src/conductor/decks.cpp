@@ -10,47 +10,62 @@ namespace {
 // Kept free, so that a flood of changes finds a deck while the quietest ones are being cut.
 constexpr std::size_t spare_decks = 3;
 
-void plan_next_pass(const Moment& moment, Deck& deck, const Pass& next) {
-    deck.next = next;
-    deck.next.serial = ++moment.show.serials;
-    deck.next.number = deck.pass.number + 1;
-    deck.sealed = false;
+// Makes `pass` the one that follows `before`.
+void follow_with(const Moment& moment, const Pass& before, Pass& place, const Pass& pass) {
+    place = pass;
+    place.serial = ++moment.show.serials;
+    place.number = before.number + 1;
+}
+
+void look_ahead(const Moment& moment, Deck& deck) {
+    follow_with(moment, deck.next, deck.after_next, pass_after(moment.score, deck.music, deck.next, moment.clock));
 }
 
 void begin_with(const Moment& moment, Deck& deck, const Pass& first, const Pass& second) {
     deck.pass = first;
     deck.pass.serial = ++moment.show.serials;
     deck.finished = !first;
-    plan_next_pass(moment, deck, first.bridge ? second : pass_after(moment.score, deck.music, first, moment.clock));
+    follow_with(moment, first, deck.next,
+                first.bridge ? second : pass_after(moment.score, deck.music, first, moment.clock));
+    look_ahead(moment, deck);
 }
 
-bool voicing_is_due(const Moment& moment, const Pass& pass) {
-    return moment.due(moment.clock.after(pass.start, -lead_in(moment.score, pass) - Moment::horizon_seconds).frame());
+void voice_when_due(const Moment& moment, DeckId id, Pass& pass) {
+    const Instant heard = moment.clock.after(pass.start, -lead_in(moment.score, pass));
+    if (pass.voiced || !moment.due(moment.clock.after(heard, -Moment::horizon_seconds).frame())) return;
+    voice_pass(moment, id, pass);
+    if (pass.serial == moment.deck(id).pass.serial) remember_variations(moment, pass);
+}
+
+void plan_voices(const Moment& moment, DeckId id) {
+    Deck& deck = moment.deck(id);
+    voice_when_due(moment, id, deck.pass);
+    for (Pass* pass : {&deck.next, &deck.after_next}) {
+        if (pass->voiced && !deck.reaches(*pass)) withdraw_pass(moment, *pass);
+    }
+    if (deck.reaches(deck.next)) voice_when_due(moment, id, deck.next);
+    // Only a pickup that is longer than the pass before it needs voices so early.
+    if (deck.reaches(deck.after_next) && lead_in(moment.score, deck.after_next) > deck.next.to - deck.next.from) {
+        voice_when_due(moment, id, deck.after_next);
+    }
 }
 
 // False once the deck has nothing more to do at this frame.
 bool step(const Moment& moment, DeckId id) {
     Deck& deck = moment.deck(id);
-    if (!deck.pass.voiced) {
-        if (!voicing_is_due(moment, deck.pass)) return false;
-        voice_pass(moment, id, deck.pass);
-        remember_variations(moment, deck.pass);
-    }
-    const bool goes_on = deck.next && deck.next.start.frame() < deck.until;
-    if (!goes_on && deck.next.voiced) withdraw_next_pass(moment, id);
-    if (goes_on && !deck.next.voiced && voicing_is_due(moment, deck.next)) voice_pass(moment, id, deck.next);
-
     const Frame end = deck.pass.end(moment.clock).frame();
-    if (!deck.sealed && moment.due(end - moment.clock.cut())) seal_pass(moment, id);
+    if (moment.due(end - moment.clock.cut())) seal_pass(moment, id);
     if (!moment.due(end)) return false;
-    if (!goes_on) {
+    if (!deck.reaches(deck.next)) {
         deck.finished = true;
         if (id == moment.show.current) moment.emit(Event::Kind::end, deck.pass.segment.index);
         return false;
     }
     deck.pass = deck.next;
+    deck.next = deck.after_next;
+    look_ahead(moment, deck);
     remember_variations(moment, deck.pass);
-    plan_next_pass(moment, deck, pass_after(moment.score, deck.music, deck.pass, moment.clock));
+    plan_voices(moment, id);
     return true;
 }
 
@@ -96,6 +111,7 @@ void load_deck(const Moment& moment, DeckId id, Music music, StateId state, cons
     deck.used = true;
     deck.music = music;
     deck.state = state;
+    deck.mixes.fill({state});
     deck.dice = moment.show.dice.fork();
     begin_with(moment, deck, first, second);
 }
@@ -103,10 +119,16 @@ void load_deck(const Moment& moment, DeckId id, Music music, StateId state, cons
 void relocate_deck(const Moment& moment, DeckId id, Pass pass) {
     release_voices(moment, moment.cut_from_now(), [&](const Voice& voice) { return voice.deck == id; });
     pass.edge = Pass::Edge::ramp_after;
+    moment.deck(id).opens = moment.now;
     begin_with(moment, moment.deck(id), pass, {});
 }
 
 void advance_decks(const Moment& moment) {
+    // First for all, because how one deck's pass ends depends on what another starts with.
+    for (std::size_t index = 0; index < deck_count; ++index) {
+        const Deck& deck = moment.show.decks[index];
+        if (deck.used && !deck.finished) plan_voices(moment, DeckId::at(index));
+    }
     for (std::size_t index = 0; index < deck_count; ++index) {
         const DeckId id = DeckId::at(index);
         Deck& deck = moment.deck(id);

@@ -24,7 +24,7 @@ void Desk::move(Fader& fader, float to, Frame now, double seconds, Curve curve, 
     if (unheard) {
         fader = Fader::steady(to);
     } else {
-        fader.head_for(now, to, length > clock_.cut() ? Fade{now, length, curve} : Fade{now, clock_.cut()});
+        fader.hurry_to(now, to, length > clock_.cut() ? Fade{now, length, curve} : Fade{now, clock_.cut()});
     }
 }
 

@@ -43,7 +43,8 @@ Entry::Entry(const Moment& moment, const Transition& transition, Music music)
         way_ = Enter::start;
     }
     if (transition.at.kind == Sync::Kind::now && music_is_playing(moment)) {
-        (bridge_ ? bridge_ : destination_).with_pickup = false;
+        bridge_.with_pickup = false;
+        destination_.with_pickup &= bridge_ && lead_in(score, destination_) <= bridge_.to;
     }
 }
 
@@ -115,6 +116,7 @@ Fade Entry::load(DeckId deck, StateId state, const SyncPoint& point, double fade
         destination_.edge = Pass::Edge::ramp_before;
     }
     load_deck(moment_, deck, music_, state, opening, destination_);
+    moment_.deck(deck).opens = std::min(fade.start, clock.after(point.at, -pickup()).frame());
     return fade;
 }
 

@@ -10,14 +10,17 @@ class Entry {
 public:
     Entry(const Moment& moment, const Transition& transition, Music music);
 
-    [[nodiscard]] double pickup() const { return lead_in(moment_.score, first()); }
+    // Seconds of audio before the sync point. The destination's pickup can be longer than a bridge.
+    [[nodiscard]] double pickup() const {
+        return std::max(lead_in(moment_.score, bridge_),
+                        lead_in(moment_.score, destination_) - (bridge_.to - bridge_.from));
+    }
     [[nodiscard]] bool at_start() const { return bridge_ || way_ == Enter::start; }
 
     // Puts the music on a deck, to land on `point`. Returns the fade that brings it in.
     Fade load(DeckId deck, StateId state, const SyncPoint& point, double fade_seconds);
 
 private:
-    [[nodiscard]] const Pass& first() const { return bridge_ ? bridge_ : destination_; }
     [[nodiscard]] Enter default_way() const;
     void resume();
     double make_room_before(Pass& pass, double seconds) const;

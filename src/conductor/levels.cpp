@@ -17,6 +17,18 @@ LayerSet layers_in(const Moment& moment, StateId state) {
     return state ? resolve_layers(moment.score, situation) : LayerSet{};
 }
 
+float level_of(const Moment& moment, StateId state, const LayerSet& active, const Voice& voice) {
+    return stem_level(moment.score, state, active, voice.stem, voice.in_bridge);
+}
+
+void note_mix(const Moment& moment, DeckId id, Fade up, Fade down) {
+    const StateId state = moment.show.layering.heard.state;
+    if (!id || moment.deck(id).mixes.back().state == state) return;
+    auto& mixes = moment.deck(id).mixes;
+    std::ranges::rotate(mixes, mixes.begin() + 1);
+    mixes.back() = {state, up, down};
+}
+
 // Calls `visit` with each voice of the deck and the level that the settled state gives it.
 template <class Visit>
 void each_level(const Moment& moment, DeckId id, Visit visit) {
@@ -97,8 +109,19 @@ void report_layers(const Moment& moment, const LayerSet& layers) {
     }
 }
 
-float level_of(const Moment& moment, StateId state, const LayerSet& active, const Voice& voice) {
-    return stem_level(moment.score, state, active, voice.stem, voice.in_bridge);
+Fader level_for_new_stem(const Moment& moment, const Deck& deck, const LayerSet& active, const Voice& voice) {
+    const MixChange& last = deck.mixes.back();
+    if (std::max(last.up.end(), last.down.end()) <= moment.now)
+        return Fader::steady(level_of(moment, deck.state, active, voice));
+    Fader fader;
+    for (const MixChange& change : deck.mixes) {
+        const float level =
+            level_of(moment, change.state, &change == &last ? active : layers_in(moment, change.state), voice);
+        if (&change == &deck.mixes.front()) fader = Fader::steady(level);
+        const Fade& fade = level > fader.at(change.up.start) ? change.up : change.down;
+        if (fade.start != long_ago) fader.move(fade.start, level, fade);
+    }
+    return fader;
 }
 
 LayerSet layers_of_deck(const Moment& moment, DeckId id) {
@@ -125,6 +148,7 @@ void set_levels(const Moment& moment, DeckId id) {
 }
 
 void fade_levels(const Moment& moment, DeckId id, Fade up, Fade down) {
+    note_mix(moment, id, up, down);
     bool news = moment.is_cut(up) || moment.is_cut(down);
     each_level(moment, id, [&](const Voice& voice, float level) { news |= voice.level.target() != level; });
     if (!news) return;
@@ -136,6 +160,7 @@ void fade_levels(const Moment& moment, DeckId id, Fade up, Fade down) {
 }
 
 void return_levels(const Moment& moment, DeckId id, Fade fade) {
+    note_mix(moment, id, fade, fade);
     each_level(moment, id, [&](Voice& voice, float level) { voice.level.head_for(moment.now, level, fade); });
 }
 

@@ -22,7 +22,7 @@ void return_levels(const Moment& moment, DeckId id, Fade fade);
 // Tells the deck's voices that `state` will want that they are needed from `when`.
 void warn_voices(const Moment& moment, DeckId id, StateId state, Frame when);
 
+// The level of a stem that the deck's earlier passes did not have, part way through whatever fade the others are in.
+Fader level_for_new_stem(const Moment& moment, const Deck& deck, const LayerSet& active, const Voice& voice);
 LayerSet layers_of_deck(const Moment& moment, DeckId id);
-float level_of(const Moment& moment, StateId state, const LayerSet& active, const Voice& voice);
-
 }  // namespace attacca

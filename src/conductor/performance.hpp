@@ -14,6 +14,12 @@
 
 namespace attacca {
 
+struct MixChange {
+    StateId state;
+    Fade up{};
+    Fade down{};
+};
+
 // One segment or playlist in progress: the music that is current, is coming in, or is dying away.
 struct Deck {
     bool used = false;
@@ -22,14 +28,17 @@ struct Deck {
     StateId state;
     Pass pass;
     Pass next;
+    Pass after_next;
+    // When it is first heard.
+    Frame opens = long_ago;
     // No pass starts at or after this frame.
     Frame until = never;
-    // Whether what starts at `until` does so from its file's first frame.
-    bool hands_over = false;
-    // Whether the voices that stop with this pass have been given their ending.
-    bool sealed = false;
     bool finished = false;
     Dice dice;
+    // The last few changes of level, oldest first, for a stem that first appears in the middle of one.
+    std::array<MixChange, 4> mixes{};
+
+    [[nodiscard]] bool reaches(const Pass& coming) const { return coming && coming.start.frame() < until; }
 };
 
 // Why the music changes.
@@ -53,6 +62,7 @@ struct Change {
     Request request;
     int transition_line = 0;
     Instant sync;
+    Pace pace;
     // From this frame it can be heard, and so it sets the levels.
     Frame commits = never;
     bool committed = false;
@@ -114,6 +124,8 @@ struct RuleStatus {
     Duration held_for;
     // The states that instant rules have left since anything else happened. They do not return to one.
     Bounded<StateId> trail;
+    // The last rule to fire had waited, so the trail lasts only until its change lands.
+    bool waited = false;
 };
 
 // How far the beats and markers of the current pass have been reported.

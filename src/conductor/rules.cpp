@@ -39,7 +39,8 @@ bool fire_one(const Moment& moment) {
         if (!moment.due(ready)) continue;
         const bool waited = ready > moment.show.entered;
         if (waited) trail.clear();
-        if (!waited && (std::ranges::count(trail, rule.to) > 0 || !trail.push(state))) continue;
+        if (std::ranges::count(trail, rule.to) > 0 || !trail.push(state)) continue;
+        moment.show.rules.waited |= waited;
         request_state(moment, request_of(rule));
         return true;
     }
@@ -70,6 +71,8 @@ void answer_event(const Moment& moment, EventId event) {
 void follow_rules(const Moment& moment) {
     RuleStatus& status = moment.show.rules;
     if (status.held && moment.due(lasted(moment, status.held_for))) request_state(moment, Request{*status.held});
+    if (moment.show.request.to == moment.show.state && std::exchange(status.waited, false)) status.trail.clear();
+    // It ends, because only the state that has been entered can have waited, and no rule returns to it.
     for (bool fired = static_cast<bool>(moment.show.request.to); fired;) fired = fire_one(moment);
 }
 

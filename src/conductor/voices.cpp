@@ -27,17 +27,14 @@ bool stops_with(const Moment& moment, const Pass& pass, const Voice& voice) {
     return voice.serial == pass.serial && voice.out.target() > 0 && fit_of(moment, pass, voice) != Fit::free;
 }
 
-bool goes_on(const Deck& deck) { return deck.next && deck.next.start.frame() < deck.until; }
-
-// Whether audio follows that was made to be joined to the end of this voice.
-bool is_joined(const Moment& moment, const Deck& deck, const Voice& voice) {
-    const bool whole = fit_of(moment, deck.pass, voice) == Fit::flush;
-    if (goes_on(deck)) {
-        if (deck.next.kind == Pass::Kind::looped) return voice_of(moment, deck.next, voice.part) != nullptr;
-        return whole && starts_at_first_frame(moment.score, deck.next);
-    }
-    const bool handed_over = deck.hands_over && deck.until == deck.pass.end(moment.clock).frame();
-    return whole && (handed_over || !moment.score.segments[deck.pass.segment].loops);
+// Whether a piece starts, audibly and from its first frame, just as the deck's pass ends.
+bool piece_follows(const Moment& moment, DeckId id) {
+    const Frame end = moment.deck(id).pass.end(moment.clock).frame();
+    return std::ranges::any_of(moment.plan().voices, [&](const Voice& voice) {
+        if (!voice.deck || voice.serial == 0 || voice.begin.frame() != end || voice.anchor.frame() != end) return false;
+        return voice.in.at(end) == 1 && voice.level.at(end) > 0 &&
+               (voice.deck == id || moment.plan().decks[voice.deck.index].at(end) == 1);
+    });
 }
 
 void place_start(const Moment& moment, const Deck& deck, const Pass& pass, Voice& voice) {
@@ -47,15 +44,18 @@ void place_start(const Moment& moment, const Deck& deck, const Pass& pass, Voice
     const Frame begin = voice.begin.frame();
     const auto ramp_from = [&](Frame start) { voice.in = Fader::moving(0, 1, {start, clock.cut()}); };
 
-    const Voice* before = pass.kind == Pass::Kind::looped ? voice_of(moment, deck.pass, voice.part) : nullptr;
+    const Pass& previous = pass.serial == deck.next.serial ? deck.pass : deck.next;
+    const Voice* before = pass.kind == Pass::Kind::looped ? voice_of(moment, previous, voice.part) : nullptr;
     const bool seam_was_ramped = before != nullptr && before->out.target() == 0;
-    if (begin < moment.now) {
-        voice.begin = {moment.now};
-        ramp_from(moment.now);
+    // The pickup of a later pass must not be heard before the deck has come in.
+    const Frame earliest = pass.serial == deck.pass.serial ? moment.now : std::max(moment.now, deck.opens);
+    if (begin < earliest) {
+        voice.begin = {earliest};
+        ramp_from(earliest);
     } else if (pass.fade_in > 0) {
         const Frames length = std::max(clock.cut(), clock.frames(pass.fade_in) + (pass.start.frame() - begin));
         voice.in = Fader::moving(0, 1, {begin, length, Curve::equal_power});
-    } else if (before != nullptr && stops_with(moment, deck.pass, *before)) {
+    } else if (before != nullptr && stops_with(moment, previous, *before)) {
         voice.in = before->in;
     } else if (seam_was_ramped) {
         ramp_from(begin);
@@ -125,7 +125,7 @@ void voice_pass(const Moment& moment, DeckId id, Pass& pass) {
         const Voice* sibling = latest_voice(moment, [&](const Voice& other) {
             return other.deck == id && other.stem == part.stem && other.in_bridge == pass.bridge;
         });
-        voice.level = sibling != nullptr ? sibling->level : Fader::steady(level_of(moment, deck.state, active, voice));
+        voice.level = sibling != nullptr ? sibling->level : level_for_new_stem(moment, deck, active, voice);
         if (sibling != nullptr) voice.wakes = sibling->wakes;
         place(moment, deck, pass, part.takes[voice.variation], voice);
         if (voice.begin.frame() < voice.end.frame()) add_voice(moment, voice);
@@ -133,33 +133,30 @@ void voice_pass(const Moment& moment, DeckId id, Pass& pass) {
 }
 
 void seal_pass(const Moment& moment, DeckId id) {
-    Deck& deck = moment.deck(id);
-    deck.sealed = true;
+    const Deck& deck = moment.deck(id);
+    if (!deck.pass.segment) return;
     const Frame end = deck.pass.end(moment.clock).frame();
+    const Frames cut = moment.clock.cut();
+    const bool loops_on = deck.reaches(deck.next) && deck.next.kind == Pass::Kind::looped;
+    const bool ends_by_itself = !moment.score.segments[deck.pass.segment].loops && !deck.reaches(deck.next);
+    const bool whole_files_join = ends_by_itself || piece_follows(moment, id);
     for (std::size_t index = 0; index < moment.plan().voices.size(); ++index) {
         const Voice& voice = moment.plan().voices[index];
-        if (!stops_with(moment, deck.pass, voice) || is_joined(moment, deck, voice)) continue;
-        const Frame start = std::max(moment.now, end - moment.clock.cut());
-        moment.edit_plan().voices[index].out.move(moment.now, 0, {start, end - start});
+        if (!stops_with(moment, deck.pass, voice)) continue;
+        const bool joined = loops_on ? voice_of(moment, deck.next, voice.part) != nullptr
+                                     : whole_files_join && fit_of(moment, deck.pass, voice) == Fit::flush;
+        if (joined) continue;
+        // When it is too late to ramp before the end, the voice holds its last frame and ramps after it.
+        const bool late = moment.now > end - cut;
+        Voice& ending = moment.edit_plan().voices[index];
+        if (late) ending.end = {end + cut};
+        ending.out.move(moment.now, 0, {late ? end : end - cut, cut});
     }
 }
 
-void withdraw_next_pass(const Moment& moment, DeckId id) {
-    Deck& deck = moment.deck(id);
-    deck.next.voiced = false;
-    const std::uint64_t serial = deck.next.serial;
-    const auto left_hanging = [&](const Voice& voice) {
-        return stops_with(moment, deck.pass, voice) && !is_joined(moment, deck, voice);
-    };
-    if (deck.sealed && std::ranges::any_of(moment.plan().voices, left_hanging)) {
-        // It is too late to ramp out before the seam, so the next pass plays just long enough to ramp out after it.
-        for (Voice& voice : moment.edit_plan().voices) {
-            if (voice.serial != serial) continue;
-            voice.out.move(moment.now, 0, {deck.next.start.frame(), moment.clock.cut()});
-            voice.serial = 0;
-        }
-    }
-    release_voices(moment, moment.cut_from_now(), [&](const Voice& voice) { return voice.serial == serial; });
+void withdraw_pass(const Moment& moment, Pass& pass) {
+    pass.voiced = false;
+    release_voices(moment, moment.cut_from_now(), [&](const Voice& voice) { return voice.serial == pass.serial; });
 }
 
 void remember_variations(const Moment& moment, const Pass& pass) {

@@ -6,10 +6,11 @@
 namespace attacca {
 
 void voice_pass(const Moment& moment, DeckId id, Pass& pass);
-// Ramps out the voices that stop with the deck's pass, unless what follows is joined to them.
+// Ramps out the voices that stop with the deck's pass, unless what follows is joined to them. It is called a cut's
+// length before the end, and again whenever that may have changed.
 void seal_pass(const Moment& moment, DeckId id);
-// Takes back the voices of the deck's next pass, which is not going to be played.
-void withdraw_next_pass(const Moment& moment, DeckId id);
+// Takes back the voices of a pass that is not going to be played.
+void withdraw_pass(const Moment& moment, Pass& pass);
 void remember_variations(const Moment& moment, const Pass& pass);
 // Draws one of `count`, but not `last` if there is a choice.
 std::uint32_t draw_variation(Dice& dice, std::size_t count, std::uint32_t last);

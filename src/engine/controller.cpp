@@ -13,7 +13,9 @@ using Kind = Command::Kind;
 
 void note_use(const Performance& show, const Score& score, std::vector<Music>& music, std::vector<ClipId>& clips) {
     for (const Deck& deck : show.decks) {
-        if (deck.used) music.insert(music.end(), {deck.music, {deck.pass.segment, {}}, {deck.next.segment, {}}});
+        if (deck.used)
+            music.insert(music.end(),
+                         {deck.music, {deck.pass.segment, {}}, {deck.next.segment, {}}, {deck.after_next.segment, {}}});
     }
     if (show.request.to) music.push_back(score.states[show.request.to].music);
     for (const Voice& voice : show.plan.voices) clips.push_back(voice.clip);
@@ -97,10 +99,10 @@ Controller::Outstanding Controller::prepare_swap(std::shared_ptr<const Score> sc
     return {{.command = {Kind::swap}, .stage = stage.get()}, stage};
 }
 
-Result<> Controller::prepare_file(const std::string& name, std::vector<Outstanding>& batch) {
+Result<> Controller::prepare_file(const std::string& name, bool forgetting, std::vector<Outstanding>& batch) {
     const std::optional<std::string> path = loose_path(name);
     if (!path || stage_after(batch).score->states.find(name)) return {};
-    const auto score = batch.empty() ? score_without_unused() : std::make_shared<Score>(*stage_after(batch).score);
+    const auto score = forgetting ? score_without_unused() : std::make_shared<Score>(*stage_after(batch).score);
     const auto added =
         settings_.open(*path)
             .and_then([](const std::unique_ptr<File>& file) { return load_clip(*file); })
@@ -113,8 +115,9 @@ Result<> Controller::prepare_file(const std::string& name, std::vector<Outstandi
 Result<> Controller::prepare_restore(const Cue& cue, std::vector<Outstanding>& batch) {
     const auto save = parse_save(cue.name);
     if (!save) return pass_on(save);
-    for (const std::string& state : {save->state, save->requested}) {
-        if (auto loaded = prepare_file(state, batch); !loaded) return loaded;
+    for (const auto& [state, facts] : save->files) {
+        // A file that was only fading out can be done without.
+        if (auto loaded = prepare_file(state, false, batch); !loaded && state == save->requested) return loaded;
     }
     auto still = still_of(*save, stage_after(batch), settings_, tags_);
     if (!still) return pass_on(still);
@@ -167,7 +170,7 @@ Result<> Controller::send(const Cue& cue) {
         return post(std::move(batch));
     }
     if (cue.is_file) {
-        if (auto loaded = prepare_file(loose_name(cue.name), batch); !loaded) return loaded;
+        if (auto loaded = prepare_file(loose_name(cue.name), true, batch); !loaded) return loaded;
         prepared->dispatch.command.target = stage_after(batch).score->states.find(loose_name(cue.name)).index;
     }
     batch.push_back(std::move(*prepared));
@@ -198,6 +201,7 @@ Result<Controller::Evaluation> Controller::evaluate(const NamedSituation& situat
     const std::scoped_lock lock{lock_};
     const Still before = foresee();
     std::vector<Cue> cues;
+    cues.reserve(situation.settings.size());
     for (const auto& [name, value] : situation.settings)
         cues.push_back({.kind = Kind::set, .name = name, .value = value});
     for (const std::string_view tag : before.show.tags) {

@@ -34,8 +34,9 @@ Result<> aim_seek(Command& command, const Score& score, const Cue& cue) {
         command.position = *position;
         return {};
     }
-    const std::vector<std::string_view> markers = score.markers.names();
-    if (nearest_name(cue.name, markers)) return fail(unknown_name("marker", cue.name, markers), Fault::unknown_name);
+    if (cue.name.find_first_of("0123456789") == std::string::npos || nearest_name(cue.name, score.markers.names())) {
+        return aim(command, score.markers, "marker", cue.name);
+    }
     return fail(position.error().message, Fault::bad_argument);
 }
 

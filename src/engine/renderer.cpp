@@ -57,7 +57,7 @@ void Renderer::move_gate(float to, double seconds) {
     if (nothing_heard() && (seconds == 0 || to == 0)) {
         gate_ = Fader::steady(to);
     } else {
-        gate_.head_for(now_, to,
+        gate_.hurry_to(now_, to,
                        length > clock_.cut() ? Fade{now_, length, Curve::equal_power} : Fade{now_, clock_.cut()});
     }
 }
@@ -90,7 +90,7 @@ void Renderer::obey(const Dispatch& dispatch) {
     if (command.kind == Kind::restore) {
         restoring_ = dispatch;
         if (stage_->conductor.performance().plan.voices.empty()) gate_ = Fader::steady(0);
-        if (gate_.silent_from() > now_ + clock_.cut()) gate_.move(now_, 0, {now_, clock_.cut()});
+        gate_.hurry_to(now_, 0, {now_, clock_.cut()});
         return;
     }
     if (command.kind == Kind::swap) {

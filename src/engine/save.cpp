@@ -28,11 +28,32 @@ std::string checksum_of(const json& music) {
     return fmt::format("{:016x}", XXH3_64bits(text.data(), text.size()));
 }
 
-// Loose files get their ids in the order in which a game plays them, so no other run could read such words.
-bool names_a_loose_file(const Performance& show, const Score& score) {
-    const auto loose = [&](StateId id) { return id && loose_path(score.states.name(id)); };
-    return loose(show.state) || loose(show.request.to) ||
-           std::ranges::any_of(show.decks, [&](const Deck& deck) { return deck.used && loose(deck.state); });
+using FileFacts = std::array<std::int64_t, 6>;
+
+FileFacts facts_of(const Score& score, StateId loose) {
+    const SegmentId segment = score.states[loose].music.segment;
+    const Part& part = score.segments[segment].parts.front();
+    const ClipId clip = part.takes.front().clip;
+    const Recording& recording = score.recordings[clip.index];
+    return {loose.index, segment.index, part.stem.index, clip.index, recording.rate, recording.frames};
+}
+
+LooseIds ids_in(const FileFacts& facts) {
+    const auto at = [&](std::size_t index) { return static_cast<std::uint32_t>(facts[index]); };
+    return {{at(0)}, {at(1)}, {at(2)}, {at(3)}};
+}
+
+json loose_files(const Performance& show, const Score& score) {
+    std::vector<StateId> states{show.state, show.request.to};
+    for (const Deck& deck : show.decks) {
+        if (deck.used) states.push_back(deck.state);
+    }
+    json files = json::object();
+    for (const StateId id : states) {
+        if (score.states.declared(id) && loose_path(score.states.name(id)))
+            files[score.states.name(id)] = facts_of(score, id);
+    }
+    return files;
 }
 
 // Words are written as text, because JSON readers keep only 53 bits of a number. Runs are written once, as "0*12".
@@ -96,7 +117,8 @@ std::string print_save(const Still& still, const Score& score, Clock clock) {
         {"parameters", parameters},
         {"tags", std::vector<std::string>(show.tags.begin(), show.tags.end())},
         {"fingerprint", fingerprint_of(score, clock)},
-        {"words", names_a_loose_file(show, score) ? "" : packed(still_to_words(still))},
+        {"files", loose_files(show, score)},
+        {"words", packed(still_to_words(still))},
     };
     return printed(
         {{"attacca_save", save_format}, {"checksum", checksum_of(json::parse(printed(music)))}, {"music", music}});
@@ -112,10 +134,9 @@ Result<Save> parse_save(std::string_view text) {
             return fail("the saved state is from a newer version of Attacca");
         const json& music = whole.at("music");
         if (whole.at("checksum") != checksum_of(music)) return fail(damaged);
-        return Save{music.at("state"),       music.at("requested"),
-                    music.at("segment"),     music.at("position"),
-                    music.at("parameters"),  music.at("tags"),
-                    music.at("fingerprint"), unpacked(music.at("words").get<std::string>())};
+        return Save{music.at("state"),    music.at("requested"),   music.at("segment"),
+                    music.at("position"), music.at("parameters"),  music.at("tags"),
+                    music.at("files"),    music.at("fingerprint"), unpacked(music.at("words").get<std::string>())};
     } catch (const json::exception&) {
         return fail(damaged);
     } catch (const std::logic_error&) {
@@ -125,10 +146,17 @@ Result<Save> parse_save(std::string_view text) {
 
 Result<Still> still_of(const Save& save, const Stage& stage, const Settings& settings, NamePool& names) {
     const Score& score = *stage.score;
-    if (save.fingerprint == fingerprint_of(score, settings.clock)) {
+    std::vector<Renumbering> files;
+    for (const auto& [name, saved] : save.files) {
+        const StateId state = score.states.find(name);
+        if (!state || !loose_path(name)) continue;
+        const FileFacts loaded = facts_of(score, state);
+        if (loaded[4] == saved[4] && loaded[5] == saved[5]) files.push_back({ids_in(saved), ids_in(loaded)});
+    }
+    if (save.fingerprint == fingerprint_of(score, settings.clock) && files.size() == save.files.size()) {
         Still still{Performance{score, stage.voice_room, 0}, stage.mixer.blank_memory(), {}};
         for (const std::string& tag : save.tags) still.show.tags.push(names.keep(tag));
-        if (still_from_words(save.words, score, still)) return still;
+        if (still_from_words(save.words, score, files, still)) return still;
     }
     return still_by_names(save, stage, settings, names);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <string>
@@ -23,6 +24,8 @@ struct Save {
     std::map<std::string, double> parameters;
     std::vector<std::string> tags;
 
+    // For each loose file that is sounding, by its state's name: its four ids, its rate and its length.
+    std::map<std::string, std::array<std::int64_t, 6>> files;
     std::string fingerprint;
     std::vector<std::int64_t> words;
 };

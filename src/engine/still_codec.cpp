@@ -38,7 +38,7 @@ void fields(Archive& io, T& it) {
     else if constexpr (IS(Plan)) io(it.voices, it.decks, it.drives, it.cutoffs);
     else if constexpr (IS(Cause)) io(it.kind, it.line);
     else if constexpr (IS(Request)) io(it.to, it.cause, it.fade_out, it.fade_in);
-    else if constexpr (IS(Change)) io(it.pending, it.request, it.transition_line, it.sync, it.commits, it.committed,
+    else if constexpr (IS(Change)) io(it.pending, it.request, it.transition_line, it.sync, it.pace, it.commits, it.committed,
                                       it.deck, it.new_deck, it.lets_ring, it.from_silence, it.out, it.in);
     else if constexpr (IS(ParameterMotion)) io(it.from, it.target, it.start, it.length, it.direction, it.zone,
                                                it.zone_entered, it.followed_at);
@@ -47,7 +47,8 @@ void fields(Archive& io, T& it) {
     else if constexpr (IS(Layering)) io(it.heard, it.stale, it.wanted, it.live, it.announced, it.last_added,
                                         it.last_removed, it.moves);
     else if constexpr (IS(StingerStatus)) io(it.pending, it.serial, it.lands, it.ready, it.variation);
-    else if constexpr (IS(RuleStatus)) io(it.events_seen, it.held, it.held_for, it.trail);
+    else if constexpr (IS(RuleStatus)) io(it.events_seen, it.held, it.held_for, it.trail, it.waited);
+    else if constexpr (IS(MixChange)) io(it.state, it.up, it.down);
     else if constexpr (IS(Pulse)) io(it.serial, it.beat, it.marker);
     else if constexpr (IS(LowPass)) io(it.band, it.low, it.engaged);
     else if constexpr (IS(Limiter)) io(it.peak, it.hold);
@@ -63,7 +64,8 @@ void fields(Archive& io, T& it) {
     else {
         static_assert(IS(Deck));
         io(it.used);
-        if (it.used) io(it.music, it.state, it.pass, it.next, it.until, it.hands_over, it.sealed, it.finished, it.dice);
+        if (it.used)
+            io(it.music, it.state, it.pass, it.next, it.after_next, it.opens, it.until, it.finished, it.dice, it.mixes);
     }
 #undef IS
 }
@@ -117,7 +119,8 @@ private:
 
 class Reader {
 public:
-    Reader(std::span<const std::int64_t> words, const Score& score) : words_(words), score_(score) {}
+    Reader(std::span<const std::int64_t> words, const Score& score, std::span<const Renumbering> files)
+        : words_(words), score_(score), files_(files) {}
 
     template <class... Values>
     void operator()(Values&... values) {
@@ -155,7 +158,12 @@ private:
 
     template <class T>
     void take(Id<T>& id) {
-        id.index = static_cast<std::uint32_t>(word(-1, static_cast<std::int64_t>(slots(id)) - 1));
+        id.index = static_cast<std::uint32_t>(word(-1, INT32_MAX));
+        if constexpr (requires { LooseIds{}.of(id); }) {
+            const auto file = std::ranges::find(files_, id, [&](const Renumbering& each) { return each.saved.of(id); });
+            if (id && file != files_.end()) id = file->loaded.of(id);
+        }
+        sound_ = sound_ && (!id || id.index < slots(id));
     }
 
     template <class T>
@@ -193,6 +201,7 @@ private:
 
     std::span<const std::int64_t> words_;
     const Score& score_;
+    std::span<const Renumbering> files_;
     bool sound_ = true;
 };
 
@@ -209,8 +218,9 @@ std::vector<std::int64_t> still_to_words(const Still& still) {
     return std::move(write.words);
 }
 
-bool still_from_words(std::span<const std::int64_t> words, const Score& score, Still& still) {
-    Reader read{words, score};
+bool still_from_words(std::span<const std::int64_t> words, const Score& score, std::span<const Renumbering> files,
+                      Still& still) {
+    Reader read{words, score, files};
     read(still);
     for (std::size_t left = read.count(score.segments.slots() + score.playlists.slots()); left > 0; --left) {
         Music music;

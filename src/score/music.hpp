@@ -81,6 +81,8 @@ struct Segment {
     // How long a frame of its first file lasts.
     double sample = 0;
     bool loops = true;
+    // Made for a file that no score names.
+    bool loose = false;
     // In order of time.
     std::vector<Marker> markers;
     std::vector<Successor> successors;

@@ -61,4 +61,12 @@ std::vector<SegmentId> Score::segments_of(Music music) const {
     return {found.begin(), found.end()};
 }
 
+std::set<StemId> stems_of(const Score& score, Music music) {
+    std::set<StemId> stems;
+    for (const SegmentId segment : score.segments_of(music)) {
+        for (const Part& part : score.segments[segment].parts) stems.insert(part.stem);
+    }
+    return stems;
+}
+
 }  // namespace attacca

@@ -3,6 +3,7 @@
 #include <bitset>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -199,5 +200,7 @@ struct Score {
     // Each segment that can sound while `music` plays, once.
     [[nodiscard]] std::vector<SegmentId> segments_of(Music music) const;
 };
+
+std::set<StemId> stems_of(const Score& score, Music music);
 
 }  // namespace attacca

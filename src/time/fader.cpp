@@ -39,6 +39,10 @@ void Fader::head_for(Frame now, float to, Fade fade) {
     if (later.to != to) move(now, to, fade);
 }
 
+void Fader::hurry_to(Frame now, float to, Fade fade) {
+    if (later.to != to || fade.end() < later.fade.end()) move(now, to, fade);
+}
+
 void Fader::shift(Frames by) {
     for (Ramp* ramp : {&earlier, &later}) {
         if (ramp->fade.start != long_ago) ramp->fade.start = ramp->fade.start + by;

@@ -44,6 +44,8 @@ struct Fader {
     void move(Frame now, float to, Fade fade);
     // As `move`, but leaves alone a level that is already on its way to `to`.
     void head_for(Frame now, float to, Fade fade);
+    // As `head_for`, unless this fade gets there sooner.
+    void hurry_to(Frame now, float to, Fade fade);
     void shift(Frames by);
     // The same function on a clock of another rate.
     [[nodiscard]] Fader converted(int from_rate, int to_rate) const;

@@ -91,7 +91,7 @@ TEST_F(Api, WrongNamesAndNumbersAreErrorsWithAMessageAndLeaveTheMusicAlone) {
     EXPECT_THAT(engine.set_volume("musik", 0).message(), HasSubstr("did you mean 'music'"));
     for (const attacca::Status& status :
          {engine.set_parameter("x", NAN), engine.set_volume("music", INFINITY), engine.set_lowpass("music", -1),
-          engine.stop(-1), engine.pause(NAN), engine.seek("soon"), engine.set_tag(""), engine.send({.type = 99}),
+          engine.stop(-1), engine.pause(NAN), engine.seek("2 soon"), engine.set_tag(""), engine.send({.type = 99}),
           engine.send({.name = "a", .frame = -1})}) {
         EXPECT_EQ(status.code(), ATTACCA_BAD_ARGUMENT) << status.message();
     }

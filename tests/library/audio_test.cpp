@@ -97,6 +97,16 @@ TEST_F(Sound, LosslessFormatsComeOutExactly) {
     }
 }
 
+TEST_F(Sound, LowRateMp3WakesExactlyToo) {
+    write("a.mp3", tones(100000), 16000);
+    const Take always = perform(on_and_off("a.mp3"), "", 15 * second);
+    const Take woken = perform(on_and_off("a.mp3"), switching_cues(), 15 * second, {.flags = ATTACCA_NO_CACHE});
+    const std::vector<std::int64_t> frames = switching_frames();
+    for (std::size_t at = 1; at < frames.size(); at += 2) {
+        EXPECT_TRUE(woken.plays(frames[at] + 400, slice(always.audio, frames[at] + 400, frames[at] + 1800), 0));
+    }
+}
+
 TEST_F(Sound, LossyPeaksAboveFullScaleSurvive) {
     write("a.ogg", sine(second, 200, 1.3F));
     EXPECT_NEAR(peak(slice(perform(on_and_off("a.ogg"), "", second).audio, 9000, 40000)), 1.3, 0.05);

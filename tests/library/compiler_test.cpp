@@ -105,6 +105,19 @@ TEST_F(Compiler, AStateThatTheRulesNeverReachGetsAWarning) {
                 testing::MatchesRegex("score.toml:3:[0-9]+: warning: the state 'b' is unreachable[^\n]*\n"));
 }
 
+TEST_F(Compiler, LikelySlipsGetAWarning) {
+    const std::vector<std::pair<std::string, std::string>> slips{
+        {"tempo = 100", "ends off the beat"},
+        {"transitions = [{ fade = 2000 }]", "2000 ms"},
+        {"segments.b.file = 'b.wav'\nstates.a.mix.b = 0", "plays nothing that has the stem 'b'"},
+        {"segments.s.stems = { x = 'a.wav', y = 'b.wav' }\nstates.s = { play = 's', mix.x = 0 }", "'y' is never heard"},
+        {"parameters.p = {}\ncurves = [{ parameter = 'p', stem = 'a', level = [[0, 0], [100, -9]] }]",
+         "never reaches 100"}};
+    for (const auto& [text, cause] : slips)
+        EXPECT_THAT(after_a_sound_start(text), testing::AllOf(HasSubstr("warning"), HasSubstr(cause)));
+    EXPECT_THAT(compile("").check().message(), HasSubstr("no states"));
+}
+
 TEST_F(Compiler, ASoundScoreSavedOnWindowsGetsNoWord) {
     file("music/a.wav") = file("a.wav");
     EXPECT_EQ(complaints("\xEF\xBB\xBF[segments.a]\r\nfile = 'music\\a.wav'\r\n[states.a]\r\nplay = 'a'\r\n"), "");

@@ -127,6 +127,19 @@ TEST_F(Continuity, ASaveOfAFileLoadsItAgain) {
     EXPECT_TRUE(listen(other, second).plays(cut, slice(b, second + cut, 2 * second)));
 }
 
+TEST_F(Continuity, ASaveInABlendOfFilesGoesOnIdenticallyWhateverWasPlayedBefore) {
+    const auto first = start(attacca::Score{});
+    first.play_file("a.wav", 0, 0);
+    listen(first, second);
+    first.play_file("b.wav", 4, 4);
+    listen(first, second);
+    const auto other = start(attacca::Score{});
+    file("c.wav") = file("a.wav");
+    for (const char* name : {"c.wav", "b.wav"}) other.play_file(name, 0, 0);
+    ASSERT_TRUE(other.restore(first.save()->c_str()));
+    EXPECT_TRUE(listen(other, 4 * second).plays(cut, slice(listen(first, 4 * second).audio, cut, 4 * second), 0));
+}
+
 TEST_F(Continuity, ADamagedSaveIsRefusedAndChangesNothing) {
     const auto engine = start(compile(two_pieces("")));
     listen(engine, second);

@@ -126,6 +126,10 @@ TEST_F(Mixing, APauseHoldsTheMusicAndItsTimersWithoutAClick) {
     EXPECT_LT(largest_step(take.audio), 2 * level / cut);
 }
 
+TEST_F(Mixing, AQuickPauseOvertakesASlowOne) {
+    EXPECT_EQ(perform(score(""), "0.5 pause 5\n1 pause", 2 * second).gain(second + cut, left), 0);
+}
+
 TEST_F(Mixing, AStopFadesEverythingAndMusicCanStartAgain) {
     const Take take =
         perform(score("[stingers.hit]\nfile = 'b.wav'"), "0.9 stinger hit\n1 stop 0.5\n3 state a", 4 * second);

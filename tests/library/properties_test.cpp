@@ -145,6 +145,10 @@ protected:
             [[rules]]
             on = "e"
             to = "s5"
+            [[rules]]
+            from = "s4"
+            when = {{ x = [0.9, 1] }}
+            to = "s3"
             [ducks.d]
             )",
                            plateau(0.4, {}, right), one_of({"now", "beat", "bar"}), one_of({"now", "beat"}),

@@ -94,5 +94,22 @@ TEST_F(Rules, ARuleSeesAParameterAsItGlides) {
     EXPECT_NEAR(heard[1].second, 3 * second, cut);
 }
 
+TEST_F(Rules, ATimedRuleThatAnInstantOneUndoesFiresOnceEachTime) {
+    EXPECT_EQ(story(R"(states = { a.play = "s", b.play = "s" }
+        rules = [{ from = "a", after = 1, to = "b" }, { when.x = [0, 0.1], to = "a" }])",
+                    "", 2),
+              (Story{{"a", 0}, {"b", second}, {"a", second}}));
+}
+
+TEST_F(Rules, TheyGoOnSeeingTheStateUntilItsEndLandsAndFireAgainAfterIt) {
+    const std::string score = R"(segments.once = { file = "a.wav", end = "a" }
+        states = { a.play = "s", b.play = "once", c.play = "s" }
+        rules = [{ from = "b", on = "hit", to = "c" }, { from = "a", when.x = [0.5, 1], to = "b" }])";
+    EXPECT_EQ(story(score, "1 state b\n2.9 event hit", 4).back(), Story::value_type("c", 139200));
+    EXPECT_EQ(story(score, "1 state b\n2.9 state a", 4).back(), Story::value_type("a", 139200));
+    EXPECT_EQ(story(score, "1 state b\n2.9 state b", 4).back(), Story::value_type("a", 3 * second));
+    EXPECT_EQ(story(score, "1 set x 1", 4).back(), Story::value_type("b", 3 * second));
+}
+
 }  // namespace
 }  // namespace rig

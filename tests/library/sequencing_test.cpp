@@ -106,6 +106,17 @@ TEST_F(Sequencing, ACrossfadeOverlapsTheItemsAtEqualPower) {
     }
 }
 
+TEST_F(Sequencing, AFadeOfLevelsRunsOnIntoItemsWithOtherStems) {
+    write("one.wav", steady(second, left));
+    take = perform(R"(start = "a"
+        segments = { l.file = "one.wav", r.file = "one.wav" }
+        playlists.all.items = ["l", "r"]
+        states = { a.play = "all", b = { play = "all", mix = { l = -40, r = -40 } } })",
+                   "0.5 state b\n1.5 state a", 4 * second);
+    EXPECT_LT(largest_step(take.audio), 1e-4 * level);
+    EXPECT_LT(take.gain(second + beat, left), 0.72);
+}
+
 TEST_F(Sequencing, APlaylistResumesAtItsItem) {
     EXPECT_EQ(order(R"(states = { a.play = "all", b.play = "p5" }
         playlists.all.items = ["p1", "p2", "p3"]

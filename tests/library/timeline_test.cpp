@@ -70,6 +70,20 @@ TEST_F(Timeline, AFilesOwnLoopIsUsedAndWhatFollowsItIsNoTail) {
     EXPECT_TRUE(perform(two_pieces("", "loop = false"), "", 120000).plays(0, music));
 }
 
+TEST_F(Timeline, AFilesOwnLoopThatIsWholeBarsDoesNotDriftAndBarsLeaveNoTailAfterIt) {
+    const Audio music = noise(bar + second);
+    write("b.wav", music);
+    write_looped("a.wav", music, 0, bar + 1);
+    EXPECT_THAT(perform(two_pieces(""), "", (3 * bar) + 9).frames("loop"), ElementsAre(bar, 2 * bar, 3 * bar));
+    write_looped("a.wav", music, 0, bar + 10);
+    EXPECT_TRUE(perform(two_pieces("", "bars = 1"), "", 2 * bar).plays(bar, slice(music, 0, bar)));
+}
+
+TEST_F(Timeline, SeekingPastTheEndGoesRoundTheLoop) {
+    const Audio music = noise(3 * bar);
+    EXPECT_TRUE(alone(music, "loop_start = 'bar 2'", bar, "0 seek bar 4").plays(cut, slice(music, bar + cut, 2 * bar)));
+}
+
 TEST_F(Timeline, AOneShotPlaysOnceAndSaysSo) {
     const Audio music = noise(30000);
     const Take take = alone(music, "loop = false", 60000);

@@ -234,5 +234,46 @@ TEST_F(Transitions, AFloodOfStatesSettlesOnTheLast) {
     EXPECT_EQ(take.gain(6 * second + beat, left), 1);
 }
 
+TEST_F(Transitions, ALoopsEndIsRampedUnlessSomethingAudibleStartsThere) {
+    write("a.wav", steady(bar, left));
+    write("b.wav", sine(bar + beat, 10));
+    const std::string on_the_bar = "[[transitions]]\nat = 'bar'\nenter = 'start'";
+    EXPECT_LT(largest_step(perform(two_pieces(on_the_bar, "", "pickup = '1 beat'"), "0.5 state b", 2 * bar).audio),
+              2 * cut_step);
+    EXPECT_LE(largest_step(perform(two_pieces("mix = {}\n" + on_the_bar), "0.5 state b", 2 * bar).audio), cut_step);
+    EXPECT_LE(largest_step(perform(two_pieces(on_the_bar), "0.5 state b\n2 stop", 2 * bar).audio), 2 * cut_step);
+}
+
+TEST_F(Transitions, MusicEnteredNearItsEndDoesNotSoundItsNextPickupEarly) {
+    write("a.wav", steady(bar, left));
+    write("b.wav", steady(bar + second, right));
+    const Take take = perform(two_pieces("[[transitions]]\nat = 'beat'", "", "pickup = '2 beats'"), "1.1 state b", bar);
+    EXPECT_TRUE(take.plays(0, steady((3 * beat) - cut, left), 0));
+}
+
+TEST_F(Transitions, APickupMayBeLongerThanTheBridgeOrTheRestBeforeIt) {
+    write("a.wav", steady(bar, left));
+    write("b.wav", steady(bar + second, right));
+    write("short.wav", steady(beat, left));
+    const Take bridged = perform(two_pieces("[segments.s]\nfile = 'short.wav'\n[[transitions]]\nat = 'bar'\nvia = 's'",
+                                            "", "pickup = '2 beats'"),
+                                 "0.1 state b", 2 * bar);
+    const Take rested = perform(
+        two_pieces(
+            "[playlists.p]\nitems = ['a', { rest = '1 beat' }, 'b']\n[states.p]\nplay = 'p'\n[[transitions]]\nfade = 0",
+            "", "pickup = '2 beats'"),
+        "0 state p", 2 * bar);
+    for (const Take* take : {&bridged, &rested}) {
+        EXPECT_EQ(take->gain((3 * beat) - 1, right), 0);
+        EXPECT_EQ(take->gain(3 * beat, right), 1);
+    }
+}
+
+TEST_F(Transitions, WhatIsPlayingIsJudgedAtTheSyncPoint) {
+    const std::string again = "[states.again]\nplay = 'a'\n[[transitions]]\nat = 'end'";
+    EXPECT_TRUE(places(again, "1 state again", 5 * bar, "loop = false").plays(4 * bar, slice(a, 0, bar)));
+    EXPECT_TRUE(places(again, "9 state b", 8 * bar, "next = 'b'", "next = 'a'").plays(7 * bar, slice(b, 0, bar)));
+}
+
 }  // namespace
 }  // namespace rig

@@ -55,7 +55,8 @@ def test_pkg_config(root, prefix, tmp_path):
     (found,) = prefix.rglob("attacca.pc")
     environment = {**os.environ, "PKG_CONFIG_PATH": str(found.parent), "LD_LIBRARY_PATH": str(found.parent.parent)}
     for options, library in (([], "-lattacca"), (["--static"], "-l:libattacca.a")):
-        flags = run("pkg-config", "--cflags", "--libs", *options, "attacca", env=environment).replace("-lattacca", library)
+        flags = run("pkg-config", "--cflags", "--libs", *options, "attacca", env=environment)
+        flags = flags.replace("-lattacca", library)
         run("gcc", "-std=c99", root / "examples/minimal/main.c", "-o", tmp_path / "minimal", *flags.split())
         run(tmp_path / "minimal", root / "examples/action/score.toml", "boss", env=environment)
 

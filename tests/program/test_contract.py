@@ -29,7 +29,7 @@ def test_check_reports_faults_as_json_too(attacca, arena):
 
 
 def test_layers_resolves_a_situation(attacca, arena):
-    done = attacca("layers", arena, "--state", "Tension", "--tag", "Context.Sunset.Late", "--set", "intensity=1", "--json")
+    done = attacca("layers", arena, *"--state Tension --tag Context.Sunset.Late --set intensity=1 --json".split())
     answer = json.loads(done.stdout)
     assert answer["active"] == [f"Music.Layer.Tension.{stem}" for stem in ("AmbientPad", "Bass", "Strings")]
     assert len(answer["removed"]) == 10

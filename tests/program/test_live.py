@@ -37,8 +37,8 @@ def test_keys_steer_it_and_the_recording_replays_the_run(attacca, disk_device, p
     child, terminal = pty.fork()
     if child == 0:
         os.execv(program, [program, "play", score, "--record", "run.txt"])
-    screen = read_until(terminal, "[q] quit")
-    assert "[4] boss" in screen and "bar 1 beat" in screen and "melody" in screen
+    screen = read_until(terminal, "bar 2 beat")
+    assert "[4] boss" in screen and "melody" in screen
     os.write(terminal, b"\033[A4")
     read_until(terminal, "boss lands in")
     read_until(terminal, "bridge")
@@ -69,7 +69,8 @@ def test_the_minimal_example_renders_a_change_of_state(attacca, program, root):
     done = subprocess.run(command, capture_output=True, check=True)
     assert done.stderr == b"frame 0: calm\nframe 192000: combat\n"
     Path("cues.txt").write_text("4 state combat")
-    assert done.stdout == attacca("render", command[1], "--cues", "cues.txt", "--seconds", 10, "-o", "-", text=False).stdout
+    rendered = attacca("render", command[1], "--cues", "cues.txt", "--seconds", 10, "-o", "-", text=False)
+    assert done.stdout == rendered.stdout
     assert len((root / "examples/minimal/main.c").read_text().splitlines()) < 40
 
 
