@@ -6,7 +6,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 # A room may also include whatever these may.
-MAY_INCLUDE = {
+MAY_INCLUDE: dict[str, list[str]] = {
     "base": [],
     "time": ["base"],
     "dsp": ["time"],
@@ -20,7 +20,7 @@ MAY_INCLUDE = {
     "engine": ["conductor", "mixer", "compiler"],
     "api": ["engine"],
 }
-HOSTS = ["cli", "examples", "bench", "include"]
+HOSTS = ["cli", "godot", "examples", "bench", "include"]
 
 
 def reach(room: str) -> set[str]:

@@ -67,3 +67,11 @@ fetch_miniaudio() {
   private_apt "$peers" deb sid download libminiaudio-dev
   dpkg-deb -x "$peers"/libminiaudio-dev_*.deb "$peers/miniaudio"
 }
+
+# Godot writes its own C header.
+fetch_godot_header() {
+  local folder=$root/build/godot-header
+  [ ! -f "$folder/gdextension_interface.h" ] || return 0
+  mkdir -p "$folder"
+  (cd "$folder" && "$root/scripts/godot" --headless --quiet --dump-gdextension-interface)
+}

@@ -1,0 +1,55 @@
+extends Node
+## Lets an [AudioStreamPlayer] go on, frame for frame, when its scene leaves the tree and is freed.
+##
+## An instance stands guard as the youngest child of the player's parent. Children are freed youngest first, so it learns
+## that the parent is going while the player is still whole.
+
+signal parent_dying
+
+const KEPT := &"_attacca_keeps_playing"
+
+
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_PREDELETE and not is_queued_for_deletion():
+		parent_dying.emit()
+
+
+## A player pauses itself as it leaves the tree. This undoes that before the mixer can notice.
+static func keep_playing(player: AudioStreamPlayer) -> void:
+	player.set_meta(KEPT, true)
+	var on_exit := _before_exit.bind(player)
+	if not player.tree_exiting.is_connected(on_exit):
+		player.tree_exiting.connect(on_exit)
+
+
+static func let_pause(player: AudioStreamPlayer) -> void:
+	player.remove_meta(KEPT)
+
+
+## Frees the player once its playback has mixed this much more.
+static func free_after(player: AudioStreamPlayer, playback: AudioStreamPlaybackAttacca, seconds: float) -> void:
+	var last: int = playback.get_position().frame + roundi((seconds + 0.1) * AudioServer.get_mix_rate())
+	var timer := Timer.new()
+	timer.wait_time = 0.1
+	timer.autostart = true
+	timer.ignore_time_scale = true
+	timer.timeout.connect(
+		func() -> void:
+			if playback.get_position().frame >= last:
+				player.queue_free()
+	)
+	player.add_child(timer)
+
+
+static func _before_exit(player: AudioStreamPlayer) -> void:
+	var paused_on_purpose := player.stream_paused and player.can_process()
+	if paused_on_purpose or not player.has_meta(KEPT):
+		return
+	# The tree reports the removal straight after the player has paused, so the lock is held for microseconds.
+	player.get_tree().node_removed.connect(_after_exit, CONNECT_ONE_SHOT)
+	AudioServer.lock()
+
+
+static func _after_exit(player: Node) -> void:
+	player.set(&"stream_paused", false)
+	AudioServer.unlock()

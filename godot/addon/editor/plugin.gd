@@ -1,0 +1,54 @@
+@tool
+extends EditorPlugin
+
+const AUTOLOADS: Dictionary[String, String] = {
+	"MusicDirector": "res://addons/attacca/music_director.gd",
+	"ProjectMusicController": "res://addons/attacca/project_music_controller.tscn",
+}
+const BUS_MENU_ITEM := "Set Up Audio Buses..."
+const BusDialog := preload("bus_dialog.gd")
+const Exporter := preload("exporter.gd")
+const Inspector := preload("inspector.gd")
+const Watcher := preload("watcher.gd")
+
+var _exporter := Exporter.new()
+var _inspector := Inspector.new()
+
+
+func _enable_plugin() -> void:
+	for autoload: String in AUTOLOADS:
+		var existing: String = ProjectSettings.get_setting("autoload/" + autoload, "")
+		if existing.is_empty():
+			add_autoload_singleton(autoload, AUTOLOADS[autoload])
+		elif not _is_ours(autoload):
+			push_warning("Attacca: the project has its own '%s'. To use ours, point it at %s." % [autoload, AUTOLOADS[autoload]])
+
+
+func _disable_plugin() -> void:
+	for autoload: String in AUTOLOADS:
+		if _is_ours(autoload):
+			remove_autoload_singleton(autoload)
+
+
+func _enter_tree() -> void:
+	var setting := AttaccaDirector.SCORE_SETTING
+	if not ProjectSettings.has_setting(setting):
+		ProjectSettings.set_setting(setting, "")
+	ProjectSettings.set_initial_value(setting, "")
+	ProjectSettings.set_as_basic(setting, true)
+	ProjectSettings.add_property_info({"name": setting, "type": TYPE_STRING, "hint": PROPERTY_HINT_FILE, "hint_string": "*.toml"})
+	add_export_plugin(_exporter)
+	add_inspector_plugin(_inspector)
+	add_tool_menu_item(BUS_MENU_ITEM, func() -> void: EditorInterface.popup_dialog_centered(BusDialog.new()))
+	add_child(Watcher.new())
+
+
+func _exit_tree() -> void:
+	remove_tool_menu_item(BUS_MENU_ITEM)
+	remove_inspector_plugin(_inspector)
+	remove_export_plugin(_exporter)
+
+
+func _is_ours(autoload: String) -> bool:
+	var target: String = ProjectSettings.get_setting("autoload/" + autoload, "")
+	return ResourceUID.ensure_path(target.trim_prefix("*")) == AUTOLOADS[autoload]

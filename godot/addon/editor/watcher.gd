@@ -1,0 +1,47 @@
+@tool
+extends Timer
+## Loads a score again when it or one of its stems changes, which also shows its errors.
+
+# For each score, the stamp of each file that it asked for.
+var _stamps: Dictionary[String, Dictionary] = {}
+var _scores: PackedStringArray = []
+
+
+func _ready() -> void:
+	timeout.connect(_check)
+	EditorInterface.get_resource_filesystem().filesystem_changed.connect(_find_scores)
+	_find_scores()
+	start(1.0)
+
+
+func _find_scores() -> void:
+	_scores.clear()
+	var folders: Array[EditorFileSystemDirectory] = [EditorInterface.get_resource_filesystem().get_filesystem()]
+	while not folders.is_empty() and folders.back() != null:
+		var folder: EditorFileSystemDirectory = folders.pop_back()
+		for index: int in folder.get_subdir_count():
+			folders.append(folder.get_subdir(index))
+		for index: int in folder.get_file_count():
+			if folder.get_file_type(index) == AttaccaScoreLoader.TYPE and folder.get_file(index).get_extension().to_lower() == "toml":
+				_scores.append(folder.get_file_path(index))
+	_check()
+
+
+func _check() -> void:
+	for path: String in _scores:
+		if not FileAccess.file_exists(path) or (_stamps.has(path) and _stamps[path] == _stamps_of(_stamps[path].keys())):
+			continue
+		var stream := ResourceLoader.get_cached_ref(path) as AudioStreamAttacca
+		if stream == null:
+			stream = AudioStreamAttacca.new()
+		stream.load_score(path)
+		_stamps[path] = _stamps_of(Array(stream.get_sources()))
+		stream.emit_changed()
+		stream.notify_property_list_changed()
+
+
+func _stamps_of(paths: Array) -> Dictionary:
+	var stamps: Dictionary = {}
+	for path: String in paths:
+		stamps[path] = [FileAccess.get_modified_time(path), FileAccess.get_size(path)] if FileAccess.file_exists(path) else []
+	return stamps

@@ -1,0 +1,50 @@
+extends "res://trials/trial.gd"
+
+
+func mix_audio() -> void:
+	var stream := AudioStreamAttacca.load_from_file("res://examples/demo/score.toml")
+	var playback: AudioStreamPlaybackAttacca = stream.instantiate_playback()
+	playback.start()
+	for block: int in 1200:
+		match block:
+			100:
+				playback.set_state("combat")
+			200:
+				playback.set_parameter("intensity", 0.9)
+				playback.duck(&"dialogue")
+			300:
+				playback.trigger_stinger("treasure")
+				playback.set_volume("music", -3, 0.5)
+			400:
+				playback.post_event("boss_started")
+		captured.append_array(playback.mix_audio(1.0, 500))
+	notes.position = playback.get_position()
+
+
+func faults() -> void:
+	FileAccess.open("res://audio/bad.toml", FileAccess.WRITE).store_string("[segments.a]\nfile = 'gone.wav'\n")
+	notes.missing = AudioStreamAttacca.load_from_file("res://audio/none.toml") == null
+	notes.faulty = AudioStreamAttacca.load_from_file("res://audio/bad.toml") == null
+	var playback: AudioStreamPlaybackAttacca = preload("res://sides.toml").instantiate_playback()
+	notes.accepted = playback.set_state("rihgt")
+	var empty := AudioStreamAttacca.new().instantiate_playback()
+	empty.start()
+	captured = empty.mix_audio(1.0, 100)
+
+
+func saved_as_a_resource() -> void:
+	ResourceSaver.save(AudioStreamAttacca.load_from_file("res://noise.toml"), "res://audio/saved.res")
+	DirAccess.rename_absolute("res://audio/noise.wav", "res://audio/away.wav")
+	var stream: AudioStream = load("res://audio/saved.res")
+	DirAccess.rename_absolute("res://audio/away.wav", "res://audio/noise.wav")
+	var playback := stream.instantiate_playback()
+	playback.start(0.5)
+	captured = playback.mix_audio(1.0, 1000)
+
+
+func on_any_bus() -> void:
+	AudioServer.set_bus_volume_db(AttaccaBusMap.add_bus(&"Other", &"Master"), -6.0)
+	var player := music_player(preload("res://sides.toml"))
+	player.bus = &"Other"
+	add_child(player)
+	await listen(0.5)
