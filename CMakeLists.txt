@@ -6,7 +6,9 @@ project(
   LANGUAGES C CXX)
 
 # A game that adds this folder gets the library and nothing else.
-option(ATTACCA_BUILD_PROGRAM "Build the attacca program" ${PROJECT_IS_TOP_LEVEL})
+option(ATTACCA_PERMISSIVE "Leave out the LGPL libraries, and with them MP3, and WAV and AIFF outside banks" OFF)
+include(CMakeDependentOption)
+cmake_dependent_option(ATTACCA_BUILD_PROGRAM "Build the attacca program" ${PROJECT_IS_TOP_LEVEL} "NOT ATTACCA_PERMISSIVE" OFF)
 option(ATTACCA_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(ATTACCA_BUILD_TESTS "Build the tests" OFF)
 option(ATTACCA_BUILD_GODOT "Build the Godot add-on" OFF)

@@ -35,7 +35,8 @@ bool render_all(const Options& options, Session& session, AudioWriter& audio, St
         };
         for (std::int64_t now = first; now < last;) {
             const std::int64_t stop = session.send_cues(now, std::min<std::int64_t>(last, now + options.block));
-            session.engine().render(part(now, stop));
+            if (const auto status = session.engine().render_offline(part(now, stop)); !status)
+                throw Failure{fmt::format("{}: {}", options.score, status.message())};
             now = stop;
             if (events == nullptr) continue;
             while (const auto event = session.engine().poll_event()) events->write(line_for(*event));

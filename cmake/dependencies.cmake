@@ -1,5 +1,8 @@
 # The libraries that Attacca links. The installed package reads this file too, for the static library.
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-set(attacca_pkg_modules libhwy sndfile flac vorbis ogg opus opusfile libmpg123)
+set(attacca_pkg_modules libhwy flac vorbis ogg opus)
+if(NOT ATTACCA_PERMISSIVE)
+  list(APPEND attacca_pkg_modules sndfile libmpg123)
+endif()
 pkg_check_modules(attacca_deps REQUIRED QUIET IMPORTED_TARGET GLOBAL ${attacca_pkg_modules})

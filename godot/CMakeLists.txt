@@ -14,13 +14,13 @@ target_link_directories(attacca_godot PRIVATE ${ATTACCA_STATIC_LIBRARIES})
 add_dependencies(attacca_godot attacca_static)
 # The archive is named by its file, so that it does not bring the shared libraries with it.
 target_link_libraries(attacca_godot PRIVATE $<TARGET_FILE:attacca_static> -l:libhwy.a -l:libsndfile.a -l:libmpg123.a
-                                            -l:libFLAC.a -l:libvorbis.a -l:libopusfile.a -l:libopus.a -l:libogg.a)
+                                            -l:libFLAC.a -l:libvorbis.a -l:libopus.a -l:libogg.a)
 target_link_options(attacca_godot PRIVATE -static-libstdc++ -static-libgcc -s LINKER:--exclude-libs,ALL LINKER:-z,defs
                     LINKER:-z,nodelete LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/native/exports.map)
 set_target_properties(attacca_godot PROPERTIES SKIP_BUILD_RPATH ON)
 
 set(notices "")
-foreach(package libhwy-dev libsndfile1-dev libmpg123-dev libflac-dev libvorbis-dev libopusfile-dev libopus-dev libogg-dev
+foreach(package libhwy-dev libsndfile1-dev libmpg123-dev libflac-dev libvorbis-dev libopus-dev libogg-dev
                 libtomlplusplus-dev nlohmann-json3-dev libfmt-dev libexpected-dev libreaderwriterqueue-dev libxxhash-dev)
   list(APPEND notices COMMAND ${CMAKE_COMMAND} -E copy /usr/share/doc/${package}/copyright ${addon}/licences/${package}.txt)
 endforeach()

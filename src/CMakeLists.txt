@@ -6,6 +6,12 @@ find_path(ATTACCA_QUEUE_INCLUDE readerwriterqueue/readerwriterqueue.h REQUIRED)
 find_path(ATTACCA_XXHASH_INCLUDE xxhash.h REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+list(FILTER sources EXCLUDE REGEX "/src/authoring/[^/]*$")
+if(ATTACCA_PERMISSIVE)
+  list(FILTER sources EXCLUDE REGEX "/codec/(pcm|sound_file|iff_chunks|mp3).cpp$")
+else()
+  list(FILTER sources EXCLUDE REGEX "/codec/without_lgpl.cpp$")
+endif()
 add_library(attacca_objects OBJECT ${sources})
 target_include_directories(attacca_objects PUBLIC . ../include)
 target_include_directories(attacca_objects SYSTEM PUBLIC ${ATTACCA_TOML_INCLUDE} ${ATTACCA_QUEUE_INCLUDE}

@@ -1,7 +1,7 @@
 @tool
 class_name AttaccaScoreLoader
 extends ResourceFormatLoader
-## Loads a score, with its audio, as an [AudioStreamAttacca].
+## Loads a score with its audio, or a bank, as an [AudioStreamAttacca].
 ##
 ## Godot's importers claim every file with an extension. A loader can look inside first, and so leaves other TOML alone.
 
@@ -11,8 +11,18 @@ var _segments := RegEx.create_from_string(r"(?m)^\s*\[?\s*segments\s*[.\]=]")
 var _audio := RegEx.create_from_string(r"\b(file|stems)\s*[.\]=]")
 
 
+func holds_score(path: String) -> bool:
+	var ending := path.get_extension().to_lower()
+	if ending not in _get_recognized_extensions() or not FileAccess.file_exists(path):
+		return false
+	if ending == "bank":
+		return FileAccess.open(path, FileAccess.READ).get_buffer(7) == "ATTACCA".to_ascii_buffer()
+	var text := FileAccess.get_file_as_string(path)
+	return _segments.search(text) != null and _audio.search(text) != null
+
+
 func _get_recognized_extensions() -> PackedStringArray:
-	return ["toml"]
+	return ["toml", "bank"]
 
 
 func _handles_type(type: StringName) -> bool:
@@ -20,10 +30,7 @@ func _handles_type(type: StringName) -> bool:
 
 
 func _recognize_path(path: String, type: StringName) -> bool:
-	if path.get_extension().to_lower() != "toml" or not (type.is_empty() or _handles_type(type)):
-		return false
-	var text := FileAccess.get_file_as_string(path) if FileAccess.file_exists(path) else ""
-	return _segments.search(text) != null and _audio.search(text) != null
+	return (type.is_empty() or _handles_type(type)) and holds_score(path)
 
 
 func _get_resource_type(path: String) -> String:

@@ -94,7 +94,8 @@ ATTACCA_API void attacca_report_free(const attacca_report* report);
 
 /**
  * The game's own file system. The callbacks run on the thread that loads a score, plays a file or restores a save,
- * never on the audio thread, and must not call the engine. Each file is closed before that call returns.
+ * never on the audio thread, and must not call the engine. Each file is closed before that call returns, except for a
+ * bank that streams: the worker reads it, one call at a time, until its score and the engines that played it are freed.
  */
 typedef struct attacca_files {
     uint32_t size;
@@ -112,18 +113,24 @@ typedef struct attacca_files {
 typedef struct attacca_score attacca_score;
 
 /**
- * [any thread] Loads and validates a score and all of its audio. With null `files`, reads from disk.
+ * [any thread] Loads and validates a score and all of its audio, or opens a bank. With null `files`, reads from disk.
  * If `report` is not null it receives every error and warning, on success too; free it.
  */
 ATTACCA_API attacca_result attacca_score_load(const char* path, const attacca_files* files, attacca_score** score,
                                               const attacca_report** report);
-/** [any thread] As attacca_score_load, from text. `path` names it in messages, and audio is found from its folder. */
+/**
+ * [any thread] As attacca_score_load, from a score's text or a bank's bytes, which are copied. `path` names it in
+ * messages, and a score's audio is found from its folder.
+ */
 ATTACCA_API attacca_result attacca_score_load_memory(const char* text, size_t size, const char* path,
                                                      const attacca_files* files, attacca_score** score,
                                                      const attacca_report** report);
 /** [owner] Engines that play the score keep what they need of it. */
 ATTACCA_API void attacca_score_free(attacca_score* score);
-/** [any thread] Runs the score's `[[expect]]` entries. ATTACCA_BAD_INPUT if one fails. `report` may be null. */
+/**
+ * [any thread] Runs the score's `[[expect]]` entries, and verifies the audio that a bank streams. ATTACCA_BAD_INPUT if
+ * either fails. `report` may be null.
+ */
 ATTACCA_API attacca_result attacca_score_check(const attacca_score* score, const attacca_report** report);
 /** [any thread] The score's contract as JSON, as `attacca check --json` prints it. */
 ATTACCA_API attacca_result attacca_score_describe(const attacca_score* score, char** json);
@@ -227,7 +234,7 @@ ATTACCA_API attacca_result attacca_builder_build(const attacca_builder* builder,
 typedef struct attacca_engine attacca_engine;
 
 enum {
-    /** Starts no thread. The render call decodes what it needs, unless you call attacca_engine_work. */
+    /** Starts no thread. The render call decodes what it needs, but only attacca_engine_work can stream a bank. */
     ATTACCA_NO_THREAD = 1,
     /** Keeps no decoded audio beyond what is about to be played. */
     ATTACCA_NO_CACHE = 2,
@@ -270,6 +277,11 @@ ATTACCA_API attacca_result attacca_engine_work(attacca_engine* engine);
 
 /** [audio thread] Fills `out` with `frames` interleaved frames. */
 ATTACCA_API attacca_result attacca_render(attacca_engine* engine, float* out, uint32_t frames);
+/**
+ * [owner] As attacca_render, for rendering faster than real time: it waits for a bank that streams, rather than leave a
+ * hole. ATTACCA_BAD_INPUT if the bank cannot be read. Calls marked [any thread] may run meanwhile.
+ */
+ATTACCA_API attacca_result attacca_render_offline(attacca_engine* engine, float* out, uint32_t frames);
 /** [audio thread] Fills two planes. */
 ATTACCA_API attacca_result attacca_render_planar(attacca_engine* engine, float* left, float* right, uint32_t frames);
 
@@ -522,6 +534,9 @@ typedef struct attacca_snapshot {
      * sound. */
     uint64_t late_reads;
     uint64_t lost_events;
+    /** How often a stem of a bank fell silent because the disk was late, and how many reads failed or were damaged. */
+    uint64_t dropouts;
+    uint64_t failed_reads;
 } attacca_snapshot;
 
 /** [any thread] */

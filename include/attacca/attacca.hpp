@@ -245,6 +245,10 @@ public:
     Status register_score(const Score& score) const { return attacca_engine_register(get(), score.get()); }
     Status work() const { return attacca_engine_work(get()); }
 
+    Status render_offline(std::span<float> interleaved) const {
+        return attacca_render_offline(get(), interleaved.data(), static_cast<std::uint32_t>(interleaved.size() / 2));
+    }
+
     // These three are for the audio thread, so they return the bare code.
     attacca_result render(std::span<float> interleaved) const noexcept {
         return attacca_render(get(), interleaved.data(), static_cast<std::uint32_t>(interleaved.size() / 2));

@@ -63,6 +63,13 @@ attacca_result attacca_render(attacca_engine* engine, float* out, uint32_t frame
     return render(engine, std::array{Output{nullptr, out, nullptr}}, frames);
 }
 
+attacca_result attacca_render_offline(attacca_engine* engine, float* out, uint32_t frames) {
+    return guarded({{"engine", engine}, {"out", out}}, [&]() -> Result<> {
+        if (engine->renderer().render_offline({nullptr, out, nullptr}, {frames})) return {};
+        return fail("the bank is damaged, or could not be read");
+    });
+}
+
 attacca_result attacca_render_planar(attacca_engine* engine, float* left, float* right, uint32_t frames) {
     return right != nullptr ? render(engine, std::array{Output{nullptr, left, right}}, frames) : ATTACCA_BAD_ARGUMENT;
 }

@@ -111,7 +111,9 @@ struct Snapshot : attacca_snapshot {
         voices_heard = static_cast<std::uint32_t>(bulletin.voices_heard);
         voices_refused = show.voices_refused;
         memory = view.stage.store.bytes_fixed() + bulletin.bytes_cached;
-        late_reads = bulletin.late_reads;
+        late_reads = bulletin.mishaps.late_reads;
+        dropouts = bulletin.mishaps.dropouts;
+        failed_reads = bulletin.mishaps.failed_reads;
         lost_events = bulletin.lost_events;
     }
 

@@ -1,8 +1,10 @@
 #include <cmath>
 
 #include "api/boundary.hpp"
+#include "assets/bank.hpp"
 #include "base/text.hpp"
 #include "compiler/contract.hpp"
+#include "engine/source.hpp"
 #include "score/resolver.hpp"
 
 using namespace attacca;
@@ -32,17 +34,20 @@ Result<> fill_situation(const Score& score, const attacca_situation& given, Situ
     return {};
 }
 
+Result<> load_or_report(Result<ScoreSource> source, const char* path, const OpenFile& open, attacca_score** score,
+                        const attacca_report** report) {
+    if (source) return load_score(std::move(*source), open, score, report);
+    Diagnostics diagnostics{path};
+    diagnostics.error({}, source.error().message);
+    return conclude(diagnostics, report);
+}
+
 }  // namespace
 
 Result<> api::load_score(ScoreSource source, const OpenFile& open, attacca_score** score,
                          const attacca_report** report) {
     Diagnostics diagnostics{source.path};
-    std::shared_ptr<const Score> compiled;
-    if (std::ssize(source.text) > limits::text_bytes) {
-        diagnostics.error({}, "the score is larger than the limit of 16 MB");
-    } else {
-        compiled = compile(source, open, diagnostics);
-    }
+    std::shared_ptr<const Score> compiled = compile(source, open, diagnostics);
     if (auto outcome = conclude(diagnostics, report); !outcome) return outcome;
 
     auto handle = std::make_unique<attacca_score>();
@@ -63,13 +68,8 @@ attacca_result attacca_score_load(const char* path, const attacca_files* files, 
                                   const attacca_report** report) {
     clear_outputs(score, report);
     return guarded({{"path", path}, {"score", score}}, [&] {
-        return opener_for(files).and_then([&](const OpenFile& open) {
-            Diagnostics diagnostics{path};
-            auto text = read_text(open, path);
-            if (text) return load_score({path, std::move(*text), {}}, open, score, report);
-            diagnostics.error({}, "cannot read the score: " + text.error().message);
-            return conclude(diagnostics, report);
-        });
+        return opener_for(files).and_then(
+            [&](const OpenFile& open) { return load_or_report(read_source(open, path), path, open, score, report); });
     });
 }
 
@@ -77,8 +77,9 @@ attacca_result attacca_score_load_memory(const char* text, size_t size, const ch
                                          attacca_score** score, const attacca_report** report) {
     clear_outputs(score, report);
     return guarded({{"text", text}, {"path", path}, {"score", score}}, [&] {
-        return opener_for(files).and_then(
-            [&](const OpenFile& open) { return load_score({path, {text, size}, {}}, open, score, report); });
+        return opener_for(files).and_then([&](const OpenFile& open) {
+            return load_or_report(read_source(file_in_memory(bytes_at(text, size)), path, true), path, open, score, report);
+        });
     });
 }
 
@@ -89,6 +90,10 @@ attacca_result attacca_score_check(const attacca_score* score, const attacca_rep
     return guarded({{"score", score}}, [&] {
         Diagnostics diagnostics{score->loaded.source.path};
         check_expectations(*score->loaded.score, diagnostics);
+        for (const auto& [path, clip] : score->loaded.source.clips) {
+            if (const Result<> read = verify_streams(*clip); !read)
+                diagnostics.error({}, "cannot play '" + path + "': " + read.error().message);
+        }
         return conclude(diagnostics, report);
     });
 }

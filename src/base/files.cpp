@@ -34,6 +34,22 @@ private:
     std::int64_t size_;
 };
 
+class MemoryFile final : public File {
+public:
+    explicit MemoryFile(Bytes bytes) : bytes_(bytes) {}
+
+    [[nodiscard]] std::int64_t size() const override { return std::ssize(bytes_); }
+
+    bool read(std::int64_t offset, std::span<std::byte> into) override {
+        if (offset > size() - std::ssize(into)) return false;
+        std::ranges::copy(bytes_.subspan(static_cast<std::size_t>(offset), into.size()), into.begin());
+        return true;
+    }
+
+private:
+    Bytes bytes_;
+};
+
 std::string utf8(const fs::path& path) {
     const std::u8string text = path.generic_u8string();
     return {text.begin(), text.end()};
@@ -85,13 +101,17 @@ Result<Buffer> read_whole(File& file) {
     return buffer;
 }
 
+std::unique_ptr<File> file_in_memory(Bytes bytes) { return std::make_unique<MemoryFile>(bytes); }
+
 Result<std::string> read_text(const OpenFile& open, const std::string& path) {
-    const auto file = open(path);
-    if (!file) return pass_on(file);
-    if ((*file)->size() > limits::text_bytes) {
+    return open(path).and_then([](const std::unique_ptr<File>& file) { return read_text(*file); });
+}
+
+Result<std::string> read_text(File& file) {
+    if (file.size() > limits::text_bytes) {
         return fail(fmt::format("it is larger than the limit of {} MB for a text file", limits::text_bytes >> 20));
     }
-    return read_whole(**file).map([](const Buffer& bytes) { return std::string(bytes.as<char>(), bytes.size()); });
+    return read_whole(file).map([](const Buffer& bytes) { return std::string(bytes.as<char>(), bytes.size()); });
 }
 
 std::string path_beside(std::string_view owner, std::string_view path) {

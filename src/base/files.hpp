@@ -4,11 +4,13 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <span>
 #include <string>
 #include <string_view>
 
 #include "base/buffer.hpp"
+#include "base/bytes.hpp"
 #include "base/result.hpp"
 
 namespace attacca {
@@ -25,11 +27,29 @@ public:
     virtual bool read(std::int64_t offset, std::span<std::byte> into) = 0;
 };
 
+// A file that several threads read.
+class SharedFile {
+public:
+    explicit SharedFile(std::unique_ptr<File> file) : file_(std::move(file)) {}
+
+    bool read(std::int64_t offset, std::span<std::byte> into) {
+        const std::scoped_lock lock{lock_};
+        return file_->read(offset, into);
+    }
+
+private:
+    std::unique_ptr<File> file_;
+    std::mutex lock_;
+};
+
 // Opens a UTF-8 path. Errors give the cause alone; the caller names the file.
 using OpenFile = std::function<Result<std::unique_ptr<File>>(const std::string& path)>;
 
 Result<std::unique_ptr<File>> open_on_disk(const std::string& path);
+// The bytes must outlive it.
+std::unique_ptr<File> file_in_memory(Bytes bytes);
 Result<Buffer> read_whole(File& file);
+Result<std::string> read_text(File& file);
 Result<std::string> read_text(const OpenFile& open, const std::string& path);
 // `path` as seen from the folder that holds `owner`. Either kind of slash separates folders.
 std::string path_beside(std::string_view owner, std::string_view path);

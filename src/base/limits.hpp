@@ -12,6 +12,7 @@ inline constexpr int lowest_rate = 1000;
 inline constexpr int lowest_output_rate = 8000;
 inline constexpr int highest_rate = 384000;
 inline constexpr int channels = 8;
+inline constexpr std::size_t markers_in_file = 1024;
 
 inline constexpr std::size_t names = 16384;
 inline constexpr std::size_t stems_in_segment = 256;

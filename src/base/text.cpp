@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cmath>
 #include <numeric>
+#include <nlohmann/json.hpp>
 
 namespace attacca {
 namespace {
@@ -50,6 +51,11 @@ std::string lower_case(std::string_view text) {
         if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
     }
     return result;
+}
+
+std::string as_utf8(std::string_view text) {
+    using nlohmann::json;
+    return json::parse(json(text).dump(-1, ' ', false, json::error_handler_t::replace));
 }
 
 std::string_view trimmed(std::string_view text) {

@@ -12,6 +12,8 @@ namespace attacca {
 std::optional<double> parse_number(std::string_view text);
 std::string lower_case(std::string_view text);
 std::string_view trimmed(std::string_view text);
+// For names in files that state no encoding. What is not UTF-8 becomes U+FFFD.
+std::string as_utf8(std::string_view text);
 // The pieces between separators, trimmed; empty ones are kept.
 std::vector<std::string_view> split(std::string_view text, char separator);
 

@@ -23,21 +23,23 @@ std::int16_t to_short(float value) {
 }
 
 template <class Left, class Right>
-void store(std::size_t frames, Storage storage, std::byte* into, Left left, Right right) {
+Bytes store(std::size_t frames, Storage storage, void* into, Left left, Right right) {
+    const Bytes stored = bytes_at(into, frames * frame_bytes(storage));
     if (storage == Storage::floats) {
-        auto* out = reinterpret_cast<float*>(into);
+        auto* out = static_cast<float*>(into);
         for (std::size_t frame = 0; frame < frames; ++frame) {
             out[2 * frame] = left(frame);
             out[(2 * frame) + 1] = right(frame);
         }
-        return;
+        return stored;
     }
-    auto* out = reinterpret_cast<std::int16_t*>(into);
+    auto* out = static_cast<std::int16_t*>(into);
     const float scale = 1 / sample_scale(storage);
     for (std::size_t frame = 0; frame < frames; ++frame) {
         out[2 * frame] = to_short(left(frame) * scale);
         out[(2 * frame) + 1] = to_short(right(frame) * scale);
     }
+    return stored;
 }
 
 }  // namespace
@@ -48,32 +50,29 @@ Channels Channels::interleaved(const float* samples, int count) {
     return channels;
 }
 
-void store_stereo(const Channels& source, ChannelOrder order, std::size_t skipped, std::size_t frames, Storage storage,
-                  std::byte* into) {
+Bytes store_stereo(const Channels& source, ChannelOrder order, std::size_t frames, Storage storage, void* into) {
     const std::size_t stride = source.stride;
     const auto count = static_cast<std::size_t>(source.count);
     if (count <= 2) {
-        const float* left = source.first[0] + (skipped * stride);
-        const float* right = source.first[count - 1] + (skipped * stride);
+
         const auto side = [stride](const float* samples) {
             return [samples, stride](std::size_t frame) { return samples[frame * stride]; };
         };
-        store(frames, storage, into, side(left), side(right));
-        return;
+        return store(frames, storage, into, side(source.first[0]), side(source.first[count - 1]));
     }
     const std::string_view layout = (order == ChannelOrder::wave ? wave_layouts : vorbis_layouts)[count];
     const auto side = [&](char front, char other) {
         return [&, front, other](std::size_t frame) {
             float sum = 0;
             for (std::size_t channel = 0; channel < count; ++channel) {
-                const float sample = source.first[channel][(skipped + frame) * stride];
+                const float sample = source.first[channel][frame * stride];
                 if (layout[channel] == front) sum += sample;
                 if (layout[channel] == other || layout[channel] == 'C') sum += half_power * sample;
             }
             return sum;
         };
     };
-    store(frames, storage, into, side('L', 'l'), side('R', 'r'));
+    return store(frames, storage, into, side('L', 'l'), side('R', 'r'));
 }
 
 }  // namespace attacca

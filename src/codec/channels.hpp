@@ -4,8 +4,9 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "base/bytes.hpp"
 #include "base/limits.hpp"
-#include "codec/clip.hpp"
+#include "codec/storage.hpp"
 
 namespace attacca {
 
@@ -20,8 +21,7 @@ struct Channels {
 
 enum class ChannelOrder : std::uint8_t { wave, vorbis };
 
-// Writes frames as stereo. Mono fills both sides, and surround is mixed down without its LFE.
-void store_stereo(const Channels& source, ChannelOrder order, std::size_t skipped, std::size_t frames, Storage storage,
-                  std::byte* into);
+// Writes frames as stereo, and returns them. Mono fills both sides, and surround is mixed down without its LFE.
+Bytes store_stereo(const Channels& source, ChannelOrder order, std::size_t frames, Storage storage, void* into);
 
 }  // namespace attacca

@@ -4,35 +4,24 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
 #include "base/files.hpp"
-#include "base/result.hpp"
+#include "codec/codec.hpp"
 
 namespace attacca {
-
-// How decoded audio is held. All three are interleaved stereo.
-enum class Storage : std::uint8_t {
-    shorts,
-    // Lossy audio decodes to peaks above full scale, so it gets 6 dB of headroom.
-    roomy_shorts,
-    floats,
-};
-
-constexpr std::size_t frame_bytes(Storage storage) { return storage == Storage::floats ? 8 : 4; }
-
-// What a stored value is multiplied by to give a sample.
-constexpr float sample_scale(Storage storage) {
-    if (storage == Storage::floats) return 1;
-    return storage == Storage::shorts ? 0x1p-15F : 0x1p-14F;
-}
 
 struct LoopPoints {
     std::int64_t start = 0;
     std::int64_t end = 0;  // exclusive
     bool operator==(const LoopPoints&) const = default;
+};
+
+struct FileMarker {
+    std::string name;
+    std::int64_t frame = 0;
+    bool operator==(const FileMarker&) const = default;
 };
 
 struct ClipFacts {
@@ -41,35 +30,57 @@ struct ClipFacts {
     Storage storage = Storage::shorts;
     std::optional<LoopPoints> loop;
     std::optional<double> tempo;
-    // True when starting in the middle costs milliseconds.
-    bool slow_to_wake = false;
+    std::vector<FileMarker> markers;
     std::vector<std::string> warnings;
     bool operator==(const ClipFacts&) const = default;
 };
 
-class Decoder;
+// A run of whole packets, each after its size and its frames. It is what is read from disk at a time.
+struct Chunk {
+    static constexpr std::size_t size_field = 3;
+    static constexpr std::size_t frames_field = 2;
 
-// One audio file in memory. It never changes, so threads and engines share it.
-class Clip {
-public:
-    Clip() = default;
-    Clip(const Clip&) = delete;
-    Clip& operator=(const Clip&) = delete;
-    virtual ~Clip() = default;
-
-    [[nodiscard]] const ClipFacts& facts() const { return facts_; }
-    // The samples themselves if the clip is not compressed.
-    [[nodiscard]] virtual std::span<const std::byte> bytes() const = 0;
-    [[nodiscard]] virtual bool compressed() const { return true; }
-    // A decoder that is warmed up: it will not allocate. Null if the clip is not compressed.
-    [[nodiscard]] virtual std::unique_ptr<Decoder> decoder() const = 0;
-
-protected:
-    ClipFacts facts_;
+    // Negative where an encoder's delay comes before the audio.
+    std::int64_t first = 0;
+    std::int64_t offset = 0;
+    std::size_t size = 0;
+    // Only in a bank.
+    std::uint64_t checksum = 0;
+    bool operator==(const Chunk&) const = default;
 };
 
+std::uint64_t checksum_of(Bytes bytes);
+
+// One audio file. It never changes once it is loaded, so threads and engines share it.
+struct Clip {
+    ClipFacts facts;
+    // Without one, `held` is the samples themselves.
+    std::shared_ptr<const Codec> codec;
+    std::vector<Chunk> chunks;
+    // What is in memory: all of it, or for a clip that streams its first chunks.
+    Bytes held;
+    Buffer memory;
+    // Where a clip that streams has all its chunks.
+    std::shared_ptr<SharedFile> file;
+    std::int64_t file_offset = 0;
+
+    [[nodiscard]] bool streams() const { return file != nullptr; }
+    // Starting in the middle costs milliseconds.
+    [[nodiscard]] bool slow_to_wake() const { return codec && codec->format == Format::opus; }
+    [[nodiscard]] std::size_t chunk_holding(std::int64_t frame) const;
+    // Empty if it is not in memory.
+    [[nodiscard]] Bytes held_chunk(std::size_t index) const;
+    // Reads a chunk from the file. False if that fails, or if the bytes are not those that were packed.
+    [[nodiscard]] bool fetch_chunk(std::size_t index, std::byte* into) const;
+};
+
+using LoadedClip = Result<std::shared_ptr<const Clip>>;
+
 // Tells the format from the contents, whatever the file is called.
-Result<std::shared_ptr<const Clip>> load_clip(File& file);
+LoadedClip load_clip(File& file);
+LoadedClip load_clip(const OpenFile& open, const std::string& path);
+// The same samples, with nothing left to decode or to fetch.
+LoadedClip decoded_whole(const Clip& clip);
 bool same_audio(const Clip& one, const Clip& other);
 
 }  // namespace attacca

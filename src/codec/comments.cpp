@@ -21,7 +21,20 @@ void adopt_loop(ClipFacts& facts, LoopPoints loop) {
                                          loop.start, loop.end, facts.frames));
 }
 
-void read_comments(ClipFacts& facts, std::span<const std::string_view> comments) {
+void adopt_tempo(ClipFacts& facts, double tempo) {
+    if (tempo >= limits::slowest_tempo && tempo <= limits::fastest_tempo) facts.tempo = tempo;
+}
+
+void adopt_comment_block(ClipFacts& facts, Bytes block) {
+    ByteReader reader{block};
+    // The encoder's name.
+    reader.text();
+    std::vector<std::string_view> comments;
+    for (std::int64_t left = reader.number(4); left > 0 && reader; --left) comments.push_back(reader.text());
+    adopt_comments(facts, comments);
+}
+
+void adopt_comments(ClipFacts& facts, std::span<const std::string_view> comments) {
     std::map<std::string, std::int64_t> points;
     for (const std::string_view comment : comments) {
         const std::size_t equals = comment.find('=');
@@ -29,9 +42,7 @@ void read_comments(ClipFacts& facts, std::span<const std::string_view> comments)
         std::string key = lower_case(comment.substr(0, equals));
         std::erase(key, '_');
         const auto value = parse_number(trimmed(comment.substr(equals + 1)));
-        if (key == "bpm" && value && *value >= limits::slowest_tempo && *value <= limits::fastest_tempo) {
-            facts.tempo = value;
-        }
+        if (key == "bpm" && value) adopt_tempo(facts, *value);
         if (key != "loopstart" && key != "looplength" && key != "loopend") continue;
         if (!value || *value != std::floor(*value) || std::abs(*value) > 1e12) {
             facts.warnings.push_back(

@@ -6,8 +6,8 @@
 #include <functional>
 #include <vector>
 
-#include "codec/byte_cursor.hpp"
-#include "codec/decoder.hpp"
+#include "codec/channels.hpp"
+#include "codec/flac_layout.hpp"
 #include "codec/formats.hpp"
 
 namespace attacca {
@@ -21,8 +21,8 @@ public:
         std::function<void(const FLAC__StreamMetadata&)> metadata;
     };
 
-    FlacReader(std::span<const std::byte> bytes, Listener listener)
-        : cursor_{bytes}, listener_(std::move(listener)), state_(FLAC__stream_decoder_new()) {
+    FlacReader(Bytes bytes, Listener listener)
+        : unread_(bytes), listener_(std::move(listener)), state_(FLAC__stream_decoder_new()) {
         if (state_ == nullptr) throw std::bad_alloc{};
         FLAC__stream_decoder_set_metadata_respond(state_, FLAC__METADATA_TYPE_VORBIS_COMMENT);
         faulty_ = FLAC__stream_decoder_init_stream(state_, on_read, nullptr, on_tell, nullptr, nullptr, on_frame,
@@ -42,13 +42,13 @@ public:
     [[nodiscard]] std::size_t offset() const {
         FLAC__uint64 position = 0;
         FLAC__stream_decoder_get_decode_position(state_, &position);
-        return position;
+        return static_cast<std::size_t>(position);
     }
 
-    // libFLAC's own seeking sometimes allocates.
-    void go_to(std::size_t offset) {
+    // Flushing also stops libFLAC from making up the frames between two that are not neighbours.
+    void go_on_with(Bytes bytes) {
         FLAC__stream_decoder_flush(state_);
-        cursor_.position = offset;
+        unread_ = bytes;
     }
 
     [[nodiscard]] bool faulty() const { return faulty_; }
@@ -58,12 +58,16 @@ private:
 
     static FLAC__StreamDecoderReadStatus on_read(const FLAC__StreamDecoder*, FLAC__byte* into, std::size_t* size,
                                                  void* user) {
-        *size = self(user).cursor_.read(into, *size);
+        FlacReader& reader = self(user);
+        *size = std::min(*size, reader.unread_.size());
+        std::copy_n(reader.unread_.data(), *size, reinterpret_cast<std::byte*>(into));
+        reader.unread_ = reader.unread_.subspan(*size);
+        reader.given_ += *size;
         return *size > 0 ? FLAC__STREAM_DECODER_READ_STATUS_CONTINUE : FLAC__STREAM_DECODER_READ_STATUS_END_OF_STREAM;
     }
 
     static FLAC__StreamDecoderTellStatus on_tell(const FLAC__StreamDecoder*, FLAC__uint64* offset, void* user) {
-        *offset = self(user).cursor_.position;
+        *offset = self(user).given_;
         return FLAC__STREAM_DECODER_TELL_STATUS_OK;
     }
 
@@ -81,150 +85,152 @@ private:
         self(user).faulty_ = true;
     }
 
-    ByteCursor cursor_;
+    Bytes unread_;
+    std::uint64_t given_ = 0;
     Listener listener_;
     FLAC__StreamDecoder* state_;
     bool faulty_ = false;
 };
 
-struct FlacIndex {
-    struct Entry {
-        std::size_t offset = 0;
-        std::int64_t first = 0;
-    };
-    std::vector<Entry> frames;
-    // libFLAC's buffers grow with the block and with each channel's partition order. Decoding the frames that set
-    // those records brings a new decoder to its full size.
-    std::vector<std::size_t> record_setters;
-    std::size_t longest_block = 0;
-    unsigned channels = 0;
-};
-
-class FlacDecoder final : public Decoder {
+class FlacDecoder final : public PacketDecoder {
 public:
-    FlacDecoder(std::span<const std::byte> bytes, const FlacIndex& index, Storage storage)
-        : Decoder(storage, ChannelOrder::wave),
-          index_(index),
-          samples_(index.longest_block * index.channels),
-          reader_(bytes,
+    explicit FlacDecoder(const FlacLayout& layout)
+        : layout_(layout),
+          header_(layout.stream_header()),
+          planes_(layout.storage() == Storage::floats ? layout.longest_block * layout.channels : 0),
+          stored_(layout.longest_block * frame_bytes(layout.storage())),
+          reader_(bytes_of(header_),
                   {[this](const FLAC__Frame& frame, const FLAC__int32* const* planes) { take(frame, planes); }, {}}) {
         reader_.read_metadata();
-        for (const std::size_t offset : index.record_setters) {
-            reader_.go_to(offset);
-            reader_.read_frame();
-        }
+        for (const std::string& frame : layout.largest_frames()) FlacDecoder::decode(bytes_of(frame));
+    }
+
+    void restart(std::int64_t /*frame*/) override {}
+
+    Bytes decode(Bytes packet) override {
+        decoded_ = {};
+        reader_.go_on_with(packet);
+        reader_.read_frame();
+        return decoded_;
     }
 
 private:
     void take(const FLAC__Frame& frame, const FLAC__int32* const* planes) {
-        const float scale = std::ldexp(1.0F, 1 - static_cast<int>(frame.header.bits_per_sample));
-        const std::size_t frames = std::min<std::size_t>(frame.header.blocksize, index_.longest_block);
-        decoded_ = {0, static_cast<std::int64_t>(frames), {{}, static_cast<int>(index_.channels), 1}};
-        for (std::size_t channel = 0; channel < index_.channels; ++channel) {
-            float* plane = samples_.data() + (channel * index_.longest_block);
+        const std::size_t frames = frame.header.blocksize;
+        if (frames > layout_.longest_block || frame.header.channels != layout_.channels) return;
+        if (planes_.empty()) {
+            const unsigned shift = 16 - layout_.bits;
+            const FLAC__int32* left = planes[0];
+            const FLAC__int32* right = planes[layout_.channels - 1];
+            auto* out = stored_.as<std::int16_t>();
+            for (std::size_t index = 0; index < frames; ++index) {
+                out[2 * index] = static_cast<std::int16_t>(static_cast<std::uint32_t>(left[index]) << shift);
+                out[(2 * index) + 1] = static_cast<std::int16_t>(static_cast<std::uint32_t>(right[index]) << shift);
+            }
+            decoded_ = stored_.bytes().first(frames * frame_bytes(Storage::shorts));
+            return;
+        }
+        const float scale = std::ldexp(1.0F, 1 - static_cast<int>(layout_.bits));
+        Channels channels{{}, static_cast<int>(layout_.channels), 1};
+        for (std::size_t channel = 0; channel < layout_.channels; ++channel) {
+            float* plane = planes_.data() + (channel * layout_.longest_block);
             std::transform(planes[channel], planes[channel] + frames, plane,
                            [scale](FLAC__int32 sample) { return static_cast<float>(sample) * scale; });
-            decoded_.channels.first[channel] = plane;
+            channels.first[channel] = plane;
         }
+        decoded_ = store_stereo(channels, ChannelOrder::wave, frames, Storage::floats, stored_.data());
     }
 
-    void seek(std::int64_t frame) override {
-        const auto after = std::ranges::upper_bound(index_.frames, frame, {}, &FlacIndex::Entry::first);
-        next_frame_ = static_cast<std::size_t>(after - index_.frames.begin()) - 1;
-        reader_.go_to(index_.frames[next_frame_].offset);
-    }
-
-    bool next(Block& block) override {
-        if (next_frame_ >= index_.frames.size() || !reader_.read_frame()) return false;
-        block = decoded_;
-        block.first = index_.frames[next_frame_++].first;
-        return true;
-    }
-
-    const FlacIndex& index_;
-    std::vector<float> samples_;
-    Block decoded_;
+    FlacLayout layout_;
+    std::string header_;
+    std::vector<float> planes_;
+    Buffer stored_;
+    Bytes decoded_;
     FlacReader reader_;
-    std::size_t next_frame_ = 0;
+};
+
+class FlacCodec final : public Codec {
+public:
+    explicit FlacCodec(const FlacLayout& layout) : Codec(Format::flac, layout.setup()), layout_(layout) {}
+
+    [[nodiscard]] std::unique_ptr<PacketDecoder> decoder() const override {
+        return std::make_unique<FlacDecoder>(layout_);
+    }
+    [[nodiscard]] Storage storage() const override { return layout_.storage(); }
+
+private:
+    FlacLayout layout_;
 };
 
 unsigned partition_order(const FLAC__Subframe& part) {
-    if (part.type == FLAC__SUBFRAME_TYPE_LPC)
-        return part.data.lpc.entropy_coding_method.data.partitioned_rice.order + 1;
+    if (part.type == FLAC__SUBFRAME_TYPE_LPC) return part.data.lpc.entropy_coding_method.data.partitioned_rice.order;
     if (part.type != FLAC__SUBFRAME_TYPE_FIXED) return 0;
-    return part.data.fixed.entropy_coding_method.data.partitioned_rice.order + 1;
+    return part.data.fixed.entropy_coding_method.data.partitioned_rice.order;
 }
 
-class FlacClip final : public Clip {
-public:
-    explicit FlacClip(Buffer bytes) : bytes_(std::move(bytes)) {}
+// What reading a whole file finds out.
+struct Survey {
+    FLAC__StreamMetadata_StreamInfo info{};
+    std::vector<std::string> comments;
+    FlacLayout layout;
+    std::int64_t unpacked_frames = 0;
+    bool mixed = false;
 
-    Result<> index() {
-        FlacReader reader{bytes(),
-                          {[this](const FLAC__Frame& frame, const FLAC__int32* const*) { note(frame); },
-                           [this](const FLAC__StreamMetadata& block) { note(block); }}};
-        if (!reader.read_metadata()) return fail("its FLAC headers are damaged");
-        const auto promised = static_cast<std::int64_t>(info_.total_samples);
-        do {
-            offset_ = reader.offset();
-        } while ((promised == 0 || facts_.frames < promised) && reader.read_frame() && !reader.faulty());
-        if (reader.faulty() || mixed_) return fail(fmt::format("it is damaged near frame {}", facts_.frames));
-        if (facts_.frames < promised) {
-            return fail(fmt::format("it is cut short: it holds {} of its {} frames", facts_.frames, promised));
-        }
-        facts_.rate = static_cast<int>(info_.sample_rate);
-        facts_.storage = info_.bits_per_sample <= 16 && info_.channels <= 2 ? Storage::shorts : Storage::floats;
-        index_.channels = info_.channels;
-        read_comments(facts_, std::vector<std::string_view>(comments_.begin(), comments_.end()));
-        comments_ = {};
-        return check_layout(facts_.rate, static_cast<int>(info_.channels), facts_.frames);
-    }
-
-    [[nodiscard]] std::span<const std::byte> bytes() const override { return bytes_.bytes(); }
-
-    [[nodiscard]] std::unique_ptr<Decoder> decoder() const override {
-        return std::make_unique<FlacDecoder>(bytes(), index_, facts_.storage);
-    }
-
-private:
     void note(const FLAC__StreamMetadata& block) {
-        if (block.type == FLAC__METADATA_TYPE_STREAMINFO) info_ = block.data.stream_info;
-        if (block.type != FLAC__METADATA_TYPE_VORBIS_COMMENT) return;
-        for (const auto& entry :
-             std::span{block.data.vorbis_comment.comments, block.data.vorbis_comment.num_comments}) {
-            comments_.emplace_back(reinterpret_cast<const char*>(entry.entry), entry.length);
+        if (block.type == FLAC__METADATA_TYPE_STREAMINFO) {
+            info = block.data.stream_info;
+            layout = {info.sample_rate, info.channels, info.bits_per_sample};
         }
+        if (block.type != FLAC__METADATA_TYPE_VORBIS_COMMENT) return;
+        const FLAC__StreamMetadata_VorbisComment& list = block.data.vorbis_comment;
+        for (const auto& entry : std::span{list.comments, list.num_comments})
+            comments.emplace_back(text_of(bytes_at(entry.entry, entry.length)));
     }
 
     void note(const FLAC__Frame& frame) {
         const FLAC__FrameHeader& header = frame.header;
-        mixed_ |= header.channels != info_.channels || header.sample_rate != info_.sample_rate;
-        bool record = header.blocksize > index_.longest_block;
-        index_.longest_block = std::max<std::size_t>(index_.longest_block, header.blocksize);
-        for (std::size_t channel = 0; channel < header.channels; ++channel) {
-            const unsigned order = partition_order(frame.subframes[channel]);
-            record |= order > highest_order_[channel];
-            highest_order_[channel] = std::max(highest_order_[channel], order);
-        }
-        if (record) index_.record_setters.push_back(offset_);
-        index_.frames.push_back({offset_, facts_.frames});
-        facts_.frames += header.blocksize;
+        // A second frame from one read is silence that libFLAC has put in place of a missing one.
+        mixed |= header.channels != layout.channels || header.sample_rate != layout.rate ||
+                 header.bits_per_sample != layout.bits || unpacked_frames != 0;
+        layout.longest_block = std::max<std::size_t>(layout.longest_block, header.blocksize);
+        for (std::size_t channel = 0; channel < header.channels; ++channel)
+            layout.highest_order = std::max(layout.highest_order, partition_order(frame.subframes[channel]));
+        unpacked_frames = header.blocksize;
     }
-
-    Buffer bytes_;
-    FlacIndex index_;
-    FLAC__StreamMetadata_StreamInfo info_{};
-    std::vector<std::string> comments_;
-    std::array<unsigned, FLAC__MAX_CHANNELS> highest_order_{};
-    std::size_t offset_ = 0;
-    bool mixed_ = false;
 };
 
 }  // namespace
 
-LoadedClip load_flac(Buffer bytes) {
-    auto clip = std::make_shared<FlacClip>(std::move(bytes));
-    return clip->index().map([&] { return std::shared_ptr<const Clip>{clip}; });
+OpenedCodec open_flac(std::string setup) {
+    const std::optional<FlacLayout> layout = FlacLayout::from_setup(setup);
+    if (!layout) return fail("its FLAC headers are damaged");
+    return std::make_shared<FlacCodec>(*layout);
+}
+
+// FLAC does not say where a frame ends, so finding them means decoding them.
+LoadedClip load_flac(const Buffer& file) {
+    Survey survey;
+    FlacReader reader{file.bytes(),
+                      {[&](const FLAC__Frame& frame, const FLAC__int32* const*) { survey.note(frame); },
+                       [&](const FLAC__StreamMetadata& block) { survey.note(block); }}};
+    if (!reader.read_metadata()) return fail("its FLAC headers are damaged");
+    const auto promised = static_cast<std::int64_t>(survey.info.total_samples);
+    PacketWriter packets{survey.layout.rate, std::ssize(file.bytes())};
+    for (std::size_t begin = reader.offset(); (promised == 0 || packets.frames() < promised) && reader.read_frame();) {
+        if (reader.faulty() || survey.mixed) break;
+        const std::size_t end = reader.offset();
+        packets.add(file.bytes().subspan(begin, end - begin), std::exchange(survey.unpacked_frames, 0));
+        begin = end;
+    }
+    if (reader.faulty() || survey.mixed) return fail(fmt::format("it is damaged near frame {}", packets.frames()));
+    if (packets.frames() < promised)
+        return fail(fmt::format("it is cut short: it holds {} of its {} frames", packets.frames(), promised));
+
+    ClipFacts facts{static_cast<int>(survey.layout.rate), packets.frames(), survey.layout.storage()};
+    adopt_comments(facts, std::vector<std::string_view>(survey.comments.begin(), survey.comments.end()));
+    return check_length(facts.rate, facts.frames)
+        .and_then([&] { return open_flac(survey.layout.setup()); })
+        .map([&](std::shared_ptr<const Codec> codec) { return packets.finish(facts, std::move(codec), 0); });
 }
 
 }  // namespace attacca

@@ -1,117 +1,214 @@
 #include <fmt/format.h>
 #include <mpg123.h>
 
+#include <algorithm>
 #include <array>
 
-#include "codec/byte_cursor.hpp"
-#include "codec/decoder.hpp"
+#include "base/math.hpp"
+#include "base/text.hpp"
+#include "codec/channels.hpp"
 #include "codec/formats.hpp"
 
+// A packet is one MPEG frame. The setup is a silent frame of the same kind.
 namespace attacca {
 namespace {
 
-// A frame may borrow bits from many before it; with this many decoded first, a seek gives the exact samples.
-constexpr long frames_before_seek = 16;
-constexpr std::size_t block_frames = 1152;
+constexpr std::size_t most_frames = 1152;
+constexpr std::size_t header_size = 4;
+constexpr std::int64_t most_borrowed = 511;
+// What every decoder adds to the encoder's delay.
+constexpr std::int64_t decoder_delay = 529;
+constexpr const char* no_audio = "it starts like an MP3 file, but holds no MP3 audio";
 
-class Mp3Decoder final : public Decoder {
+// mpg123 on memory.
+class Mp3Stream {
 public:
-    explicit Mp3Decoder(std::span<const std::byte> bytes)
-        : Decoder(Storage::roomy_shorts, ChannelOrder::wave), cursor_{bytes}, state_(mpg123_new(nullptr, nullptr)) {
+    Mp3Stream(Bytes bytes, long flags) : unread(bytes), state_(mpg123_new(nullptr, nullptr)) {
         if (state_ == nullptr) throw std::bad_alloc{};
-        mpg123_param(state_, MPG123_FLAGS, MPG123_GAPLESS | MPG123_QUIET | MPG123_FORCE_FLOAT | MPG123_SKIP_ID3V2, 0);
-        mpg123_param(state_, MPG123_PREFRAMES, frames_before_seek, 0);
-        // A negative size lets the index grow to hold every frame.
-        mpg123_param(state_, MPG123_INDEX_SIZE, -4096, 0);
-        mpg123_replace_reader_handle(state_, on_read, on_seek, nullptr);
+        mpg123_param(state_, MPG123_FLAGS, flags | MPG123_QUIET | MPG123_FORCE_FLOAT, 0);
+        mpg123_param(state_, MPG123_INDEX_SIZE, 0, 0);
+        mpg123_replace_reader_handle(state_, on_read, [](void*, off_t, int) -> off_t { return -1; }, nullptr);
         int encoding = 0;
-        if (mpg123_open_handle(state_, &cursor_) != MPG123_OK ||
-            mpg123_getformat(state_, &rate_, &channels_, &encoding) != MPG123_OK || encoding != MPG123_ENC_FLOAT_32) {
-            return;
-        }
-        promised_ = mpg123_length(state_);
-        if (mpg123_scan(state_) != MPG123_OK) return;
-        frames_ = mpg123_length(state_);
-        // The first read sets up the synthesis buffers.
-        Block first;
-        Mp3Decoder::next(first);
+        open = mpg123_open_handle(state_, this) == MPG123_OK &&
+               mpg123_getformat(state_, &rate, &channels, &encoding) == MPG123_OK && encoding == MPG123_ENC_FLOAT_32;
+    }
+    Mp3Stream(const Mp3Stream&) = delete;
+    Mp3Stream& operator=(const Mp3Stream&) = delete;
+    ~Mp3Stream() { mpg123_delete(state_); }
+
+    [[nodiscard]] mpg123_handle* get() const { return state_; }
+
+    [[nodiscard]] long state(mpg123_state key) const {
+        long value = -1;
+        mpg123_getstate(state_, key, &value, nullptr);
+        return value;
     }
 
-    ~Mp3Decoder() override { mpg123_delete(state_); }
-
-    Result<ClipFacts> facts() {
-        if (frames_ <= 0) return fail("it starts like an MP3 file, but holds no MP3 audio");
-        ClipFacts facts;
-        facts.rate = static_cast<int>(rate_);
-        facts.frames = frames_;
-        facts.storage = Storage::roomy_shorts;
-        long delay = -1;
-        mpg123_getstate(state_, MPG123_ENC_DELAY, &delay, nullptr);
-        if (delay < 0) {
-            facts.warnings.emplace_back(
-                "it has no gapless (LAME) header, so it starts about 25 ms late and will not loop cleanly; "
-                "export it again with LAME, or as Ogg Vorbis");
-        } else if (frames_ < promised_) {
-            return fail(fmt::format("it is cut short: it holds {} of its {} frames", frames_, promised_));
-        }
-        return check_layout(rate_, channels_, frames_).map([&] { return facts; });
-    }
+    Bytes unread;
+    bool open = false;
+    long rate = 0;
+    int channels = 0;
 
 private:
     static mpg123_ssize_t on_read(void* user, void* into, std::size_t size) {
-        return static_cast<mpg123_ssize_t>(static_cast<ByteCursor*>(user)->read(into, size));
+        Bytes& unread = static_cast<Mp3Stream*>(user)->unread;
+        size = std::min(size, unread.size());
+        std::copy_n(unread.data(), size, static_cast<std::byte*>(into));
+        unread = unread.subspan(size);
+        return static_cast<mpg123_ssize_t>(size);
     }
 
-    static off_t on_seek(void* user, off_t offset, int whence) {
-        auto& cursor = *static_cast<ByteCursor*>(user);
-        cursor.position = static_cast<std::size_t>(
-            sought(offset, whence, static_cast<std::int64_t>(cursor.position), std::ssize(cursor.bytes)));
-        return static_cast<off_t>(cursor.position);
-    }
-
-    void seek(std::int64_t frame) override { position_ = mpg123_seek(state_, static_cast<off_t>(frame), SEEK_SET); }
-
-    bool next(Block& block) override {
-        const std::size_t each = sizeof(float) * static_cast<std::size_t>(channels_);
-        std::size_t done = 0;
-        int status = MPG123_NEW_FORMAT;
-        while (status == MPG123_NEW_FORMAT && done == 0) {
-            status = mpg123_read(state_, samples_.data(), block_frames * each, &done);
-        }
-        block = {position_, static_cast<std::int64_t>(done / each), Channels::interleaved(samples_.data(), channels_)};
-        position_ += block.frames;
-        return block.first >= 0 && done > 0;
-    }
-
-    ByteCursor cursor_;
     mpg123_handle* state_;
-    long rate_ = 0;
-    int channels_ = 0;
-    std::int64_t promised_ = 0;
-    std::int64_t frames_ = 0;
-    std::int64_t position_ = 0;
-    std::array<float, 2 * block_frames> samples_{};
 };
 
-class Mp3Clip final : public Clip {
-public:
-    Mp3Clip(Buffer bytes, ClipFacts facts) : bytes_(std::move(bytes)) { facts_ = std::move(facts); }
+// The bits of a header that hold the version, the layer and the rate; and whether it is mono.
+std::pair<std::int64_t, bool> kind_of(Bytes frame) {
+    const auto header = static_cast<std::uint32_t>(ByteReader{frame, std::endian::big}.number(header_size));
+    return {header & 0xFFFE0C00U, (header & 0xC0U) == 0xC0U};
+}
 
-    [[nodiscard]] std::span<const std::byte> bytes() const override { return bytes_.bytes(); }
-    [[nodiscard]] std::unique_ptr<Decoder> decoder() const override { return std::make_unique<Mp3Decoder>(bytes()); }
+class Mp3Decoder final : public PacketDecoder {
+public:
+    explicit Mp3Decoder(Bytes silence)
+        : silence_(silence), stream_(silence, MPG123_NO_READAHEAD | MPG123_IGNORE_INFOFRAME | MPG123_NO_RESYNC) {
+        // The first frame sets up the synthesis buffers.
+        if (stream_.open) frames_in_packet_ = std::ssize(take()) / 4;
+    }
+
+    [[nodiscard]] std::int64_t frames_in_packet() const { return frames_in_packet_; }
+
+    // The synthesis filter sums round a ring, so its last bits depend on how far the ring has turned.
+    void restart(std::int64_t frame) override {
+        constexpr std::int64_t turn = 8;
+        const std::int64_t wanted = math::floor_div(frame, frames_in_packet_);
+        for (int fed = 0; fed < 2 || (packets_ - wanted) % turn != 0; ++fed) decode(silence_);
+        reservoir_ = 0;
+    }
+
+    Bytes decode(Bytes packet) override {
+        stream_.unread = kind_of(packet) == kind_of(silence_) ? muted_if_short_of_bits(packet) : silence_;
+        ++packets_;
+        return mpg123_framebyframe_next(stream_.get()) == MPG123_OK ? take() : Bytes{};
+    }
 
 private:
-    Buffer bytes_;
+    // A layer III frame whose bits lie in frames that were never given would fail part-way, and not turn the ring.
+    Bytes muted_if_short_of_bits(Bytes packet) {
+        if (reservoir_ > most_borrowed || packet.size() > muted_.size()) return packet;
+        ByteReader reader{packet, std::endian::big};
+        const auto header = static_cast<std::uint32_t>(reader.number(header_size));
+        const bool mpeg_1 = (header & 0x80000U) != 0;
+        reader.take((header & 0x10000U) == 0 ? 2 : 0);
+        const std::size_t side_at = packet.size() - reader.rest().size();
+        constexpr std::array<std::size_t, 3> side_sizes{9, 17, 32};
+        const Bytes side = reader.take(side_sizes[(mpeg_1 ? 1U : 0U) + (stream_.channels == 2 ? 1U : 0U)]);
+        if (!reader || (header & 0x60000U) != 0x20000U) return packet;
+        const std::int64_t borrowed = ByteReader{side, std::endian::big}.number(2) / (mpeg_1 ? 128 : 256);
+        if (borrowed <= std::exchange(reservoir_, reservoir_ + std::ssize(reader.rest()))) return packet;
+        std::ranges::copy(packet, muted_.begin());
+        muted_[side_at + 1] &= std::byte{mpeg_1 ? std::uint8_t{0x80} : std::uint8_t{0}};
+        std::ranges::fill(std::span{muted_}.subspan(side_at + 2, side.size() - 2), std::byte{});
+        return std::span{muted_}.first(packet.size());
+    }
+
+    Bytes take() {
+        unsigned char* audio = nullptr;
+        std::size_t size = 0;
+        off_t number = 0;
+        if (mpg123_framebyframe_decode(stream_.get(), &number, &audio, &size) != MPG123_OK || audio == nullptr) return {};
+        const std::size_t frames = size / sizeof(float) / static_cast<std::size_t>(stream_.channels);
+        return store_stereo(Channels::interleaved(reinterpret_cast<const float*>(audio), stream_.channels),
+                            ChannelOrder::wave, std::min(frames, most_frames), Storage::roomy_shorts, stored_.data());
+    }
+
+    Bytes silence_;
+    Mp3Stream stream_;
+    std::int64_t frames_in_packet_ = 0;
+    std::int64_t packets_ = 0;
+    std::int64_t reservoir_ = 0;
+    std::array<std::byte, 2048> muted_{};
+    std::array<std::int16_t, 2 * most_frames> stored_{};
 };
+
+class Mp3Codec final : public Codec {
+public:
+    explicit Mp3Codec(std::string silence) : Codec(Format::mp3, std::move(silence)) {}
+
+    [[nodiscard]] std::unique_ptr<PacketDecoder> decoder() const override {
+        return std::make_unique<Mp3Decoder>(bytes_of(setup));
+    }
+    // A frame may borrow bits from many before it.
+    [[nodiscard]] std::int64_t pre_roll() const override { return 16 * most_frames; }
+};
+
+// Empty at the end.
+std::string next_frame(const Mp3Stream& stream, bool first) {
+    unsigned long header = 0;
+    unsigned char* body = nullptr;
+    std::size_t size = 0;
+    const int status = first ? MPG123_OK : mpg123_framebyframe_next(stream.get());
+    if ((status != MPG123_OK && status != MPG123_NEW_FORMAT) ||
+        mpg123_framedata(stream.get(), &header, &body, &size) != MPG123_OK) {
+        return "";
+    }
+    ByteWriter frame;
+    frame.number(header, header_size);
+    std::ranges::reverse(frame.bytes);
+    return frame.bytes.append(text_of(bytes_at(body, size)));
+}
+
+void adopt_id3(ClipFacts& facts, const Mp3Stream& stream) {
+    mpg123_id3v2* tags = nullptr;
+    if (mpg123_id3(stream.get(), nullptr, &tags) != MPG123_OK || tags == nullptr) return;
+    const auto text = [](const mpg123_string& string) { return std::string{string.fill > 0 ? string.p : ""}; };
+    std::vector<std::string> comments;
+    for (const mpg123_text& tag : std::span{tags->text, tags->texts}) {
+        if (std::string_view{std::data(tag.id), 4} == "TBPM") comments.push_back("BPM=" + text(tag.text));
+    }
+    for (const mpg123_text& tag : std::span{tags->extra, tags->extras})
+        comments.push_back(text(tag.description) + "=" + text(tag.text));
+    adopt_comments(facts, std::vector<std::string_view>(comments.begin(), comments.end()));
+}
 
 }  // namespace
 
-LoadedClip load_mp3(Buffer bytes) {
-    auto facts = Mp3Decoder{bytes.bytes()}.facts();
-    if (!facts) return pass_on(facts);
-    const auto clip = std::make_shared<Mp3Clip>(std::move(bytes), std::move(*facts));
-    // At the rates of MPEG-2, what mpg123 gives after a seek differs in its last bits.
-    return clip->facts().rate < 32000 ? decoded_whole(*clip) : clip;
+OpenedCodec open_mp3(std::string setup) {
+    if (Mp3Decoder{bytes_of(setup)}.frames_in_packet() == 0) return fail(no_audio);
+    return std::make_shared<Mp3Codec>(std::move(setup));
+}
+
+LoadedClip load_mp3(const Buffer& file) {
+    const Mp3Stream stream{file.bytes(), MPG123_SEEKBUFFER};
+    std::string frame = stream.open ? next_frame(stream, true) : "";
+    if (frame.empty()) return fail(no_audio);
+    if ((static_cast<unsigned char>(frame[2]) >> 4U) == 0)
+        return fail("it is an MP3 file in free format; export it at a standard bit rate");
+    const std::int64_t frames_in_packet = mpg123_spf(stream.get());
+    const std::int64_t promised = mpg123_framelength(stream.get()) * frames_in_packet;
+    const std::string silence = frame.substr(0, header_size) + std::string(frame.size() - header_size, '\0');
+    PacketWriter packets{stream.rate, std::ssize(file.bytes())};
+    for (; !frame.empty(); frame = next_frame(stream, false)) {
+        if (kind_of(bytes_of(frame)) != kind_of(bytes_of(silence)))
+            return fail(fmt::format("it is damaged, or changes its format, near frame {}", packets.frames()));
+        packets.add(bytes_of(frame), frames_in_packet);
+    }
+
+    ClipFacts facts{static_cast<int>(stream.rate), packets.frames(), Storage::roomy_shorts};
+    const long delay = stream.state(MPG123_ENC_DELAY);
+    const std::int64_t skipped = delay < 0 ? 0 : delay + decoder_delay;
+    if (delay < 0) {
+        facts.warnings.emplace_back(
+            "it has no gapless (LAME) header, so it starts about 25 ms late and will not loop cleanly; "
+            "export it again with LAME, or as Ogg Vorbis");
+    } else if (packets.frames() < promised) {
+        return fail(fmt::format("it is cut short: it holds {} of its {} frames", packets.frames(), promised));
+    } else {
+        facts.frames -= std::max(skipped, std::int64_t{delay + stream.state(MPG123_ENC_PADDING)});
+    }
+    adopt_id3(facts, stream);
+    return check_length(facts.rate, facts.frames)
+        .and_then([&] { return open_mp3(silence); })
+        .map([&](std::shared_ptr<const Codec> codec) { return packets.finish(facts, std::move(codec), skipped); });
 }
 
 }  // namespace attacca

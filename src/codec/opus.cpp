@@ -1,108 +1,126 @@
-#include <opusfile.h>
+#include <opus.h>
+#include <opus_multistream.h>
 
 #include <algorithm>
+#include <array>
 #include <vector>
 
-#include "codec/decoder.hpp"
+#include "codec/channels.hpp"
 #include "codec/formats.hpp"
 
+// The setup is the OpusHead packet.
 namespace attacca {
 namespace {
 
 constexpr int opus_rate = 48000;
 constexpr int longest_packet = 5760;
-// Opus predicts from its past. After this long a fresh decoder has caught up with one that never stopped.
-constexpr std::int64_t pre_roll = opus_rate * 64 / 100;
+constexpr std::size_t magic_size = 8;
 
-class OpusPacketDecoder final : public Decoder {
+const unsigned char* data_of(Bytes bytes) { return reinterpret_cast<const unsigned char*>(bytes.data()); }
+
+struct Head {
+    int channels = 0;
+    std::int64_t pre_skip = 0;
+    int gain = 0;
+    int streams = 1;
+    int coupled = 0;
+    std::array<unsigned char, limits::channels> mapping{0, 1};
+};
+
+Result<Head> read_head(std::string_view packet) {
+    ByteReader reader{bytes_of(packet)};
+    reader.take(magic_size);
+    const std::int64_t version = reader.number(1);
+    Head head{static_cast<int>(reader.number(1)), reader.number(2)};
+    if (const Result<> fits = check_channels(head.channels); !fits) return pass_on(fits);
+    reader.take(4);
+    head.gain = static_cast<std::int16_t>(reader.number(2));
+    head.coupled = head.channels - 1;
+    const std::int64_t family = reader.number(1);
+    if (family == 1) {
+        head.streams = static_cast<int>(reader.number(1));
+        head.coupled = static_cast<int>(reader.number(1));
+        std::ranges::copy(text_of(reader.take(static_cast<std::size_t>(head.channels))), head.mapping.begin());
+    }
+    const auto mapped = [&](unsigned char index) { return index == 255 || index < head.streams + head.coupled; };
+    if (!reader || version > 15 || family > 1 || head.streams < 1 || head.streams > limits::channels ||
+        head.coupled > head.streams ||
+        !std::ranges::all_of(std::span{head.mapping}.first(static_cast<std::size_t>(head.channels)), mapped) ||
+        (family == 0 && head.channels > 2)) {
+        return fail("its Opus headers are damaged, or its channels have no defined order");
+    }
+    return head;
+}
+
+class OpusPacketDecoder final : public PacketDecoder {
 public:
-    OpusPacketDecoder(const OggStream& stream, const OpusHead& head)
-        : Decoder(Storage::roomy_shorts, ChannelOrder::vorbis),
-          stream_(stream),
-          channels_(head.channel_count),
+    explicit OpusPacketDecoder(const Head& head)
+        : channels_(head.channels),
           samples_(static_cast<std::size_t>(longest_packet * channels_)),
-          state_(opus_multistream_decoder_create(opus_rate, channels_, head.stream_count, head.coupled_count,
-                                                 std::data(head.mapping), nullptr)) {
+          state_(opus_multistream_decoder_create(opus_rate, channels_, head.streams, head.coupled, head.mapping.data(),
+                                                 nullptr)) {
         if (state_ == nullptr) throw std::bad_alloc{};
-        opus_multistream_decoder_ctl(state_, OPUS_SET_GAIN(head.output_gain));
+        opus_multistream_decoder_ctl(state_, OPUS_SET_GAIN(head.gain));
     }
 
     ~OpusPacketDecoder() override { opus_multistream_decoder_destroy(state_); }
 
+    void restart(std::int64_t /*frame*/) override { opus_multistream_decoder_ctl(state_, OPUS_RESET_STATE); }
+
+    Bytes decode(Bytes packet) override {
+        if (packet.empty()) return {};
+        const int frames = opus_multistream_decode_float(state_, data_of(packet), static_cast<opus_int32>(packet.size()),
+                                                         samples_.data(), longest_packet, 0);
+        return store_stereo(Channels::interleaved(samples_.data(), channels_), ChannelOrder::vorbis,
+                            static_cast<std::size_t>(std::max(frames, 0)), Storage::roomy_shorts, stored_.data());
+    }
+
 private:
-    void seek(std::int64_t frame) override {
-        opus_multistream_decoder_ctl(state_, OPUS_RESET_STATE);
-        next_packet_ = stream_.packet_holding(frame - pre_roll);
-    }
-
-    bool next(Block& block) override {
-        if (next_packet_ >= stream_.packets.size()) return false;
-        const OggStream::Packet& packet = stream_.packets[next_packet_++];
-        const int frames = std::max(
-            0, opus_multistream_decode_float(state_, stream_.bytes_of(packet), static_cast<opus_int32>(packet.size),
-                                             samples_.data(), longest_packet, 0));
-        block = {packet.end - frames, frames, Channels::interleaved(samples_.data(), channels_)};
-        return true;
-    }
-
-    const OggStream& stream_;
     int channels_;
     std::vector<float> samples_;
+    std::array<std::int16_t, std::size_t{2} * longest_packet> stored_{};
     OpusMSDecoder* state_;
-    std::size_t next_packet_ = 0;
 };
 
-class OpusClip final : public Clip {
+class OpusCodec final : public Codec {
 public:
-    explicit OpusClip(OggStream stream) : stream_(std::move(stream)) {}
+    OpusCodec(std::string packet, const Head& head) : Codec(Format::opus, std::move(packet)), head_(head) {}
 
-    Result<> index() {
-        const auto& headers = stream_.headers;
-        if (headers.size() < 2 || opus_head_parse(&head_, stream_.bytes_of(headers[0]), headers[0].size) != 0) {
-            return fail("its Opus headers are damaged, or its channels have no defined order");
-        }
-        std::vector<int> lengths;
-        lengths.reserve(stream_.packets.size());
-        for (const OggStream::Packet& packet : stream_.packets) {
-            lengths.push_back(
-                opus_packet_get_nb_samples(stream_.bytes_of(packet), static_cast<opus_int32>(packet.size), opus_rate));
-        }
-        facts_.rate = opus_rate;
-        facts_.frames = stream_.place_packets(lengths, head_.pre_skip);
-        facts_.storage = Storage::roomy_shorts;
-        facts_.slow_to_wake = true;
-
-        OpusTags tags;
-        if (opus_tags_parse(&tags, stream_.bytes_of(headers[1]), headers[1].size) == 0) {
-            const std::unique_ptr<OpusTags, void (*)(OpusTags*)> owner{&tags, opus_tags_clear};
-            read_comments(facts_,
-                          std::vector<std::string_view>(tags.user_comments, tags.user_comments + tags.comments));
-        }
-        return check_layout(opus_rate, head_.channel_count, facts_.frames);
+    [[nodiscard]] std::unique_ptr<PacketDecoder> decoder() const override {
+        return std::make_unique<OpusPacketDecoder>(head_);
     }
-
-    // Opus's speech coder, SILK, never quite forgets its past. The first byte of a packet says which coder made it.
-    [[nodiscard]] bool has_speech_packets() const {
-        return std::ranges::any_of(stream_.packets,
-                                   [&](const OggStream::Packet& packet) { return *stream_.bytes_of(packet) < 0x80; });
-    }
-
-    [[nodiscard]] std::span<const std::byte> bytes() const override { return std::as_bytes(std::span{stream_.data}); }
-
-    [[nodiscard]] std::unique_ptr<Decoder> decoder() const override {
-        return std::make_unique<OpusPacketDecoder>(stream_, head_);
-    }
+    // Opus predicts from its past.
+    [[nodiscard]] std::int64_t pre_roll() const override { return opus_rate * 64 / 100; }
 
 private:
-    OggStream stream_;
-    OpusHead head_{};
+    Head head_;
 };
 
 }  // namespace
 
-LoadedClip load_opus(OggStream stream) {
-    auto clip = std::make_shared<OpusClip>(std::move(stream));
-    return clip->index().and_then([&] { return clip->has_speech_packets() ? decoded_whole(*clip) : LoadedClip{clip}; });
+OpenedCodec open_opus(std::string setup) {
+    return read_head(setup).map([&](const Head& head) -> std::shared_ptr<const Codec> {
+        return std::make_shared<OpusCodec>(std::move(setup), head);
+    });
+}
+
+Result<OggAudio> read_opus_headers(std::span<const std::string> headers) {
+    return read_head(headers[0]).map([&](const Head& head) {
+        ByteReader comments{bytes_of(headers[1])};
+        comments.take(magic_size);
+        return OggAudio{
+            .codec = std::make_shared<OpusCodec>(headers[0], head),
+            .rate = opus_rate,
+            .skipped = head.pre_skip,
+            .comments = comments.rest(),
+            .frames_in =
+                [](Bytes packet) {
+                    return opus_packet_get_nb_samples(data_of(packet), static_cast<opus_int32>(packet.size()), opus_rate);
+                },
+            // The speech coder, SILK, never quite forgets its past. A packet's first byte says which coder made it.
+            .forgets = [](Bytes packet) { return packet[0] >= std::byte{0x80}; },
+        };
+    });
 }
 
 }  // namespace attacca

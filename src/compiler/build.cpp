@@ -8,11 +8,29 @@
 namespace attacca {
 namespace {
 
-Result<std::shared_ptr<const Clip>> clip_at(Build& build, const std::string& path) {
-    if (const auto known = build.source.clips.find(path); known != build.source.clips.end()) return known->second;
-    auto clip = build.open(path).and_then([](const std::unique_ptr<File>& file) { return load_clip(*file); });
-    if (clip) build.source.clips[path] = *clip;
-    return clip;
+// Loads the file that `path` names, once, or says why it cannot.
+template <class T, class Load>
+const T* file_at(Build& build, const Value& path, std::map<std::string, T>& loaded, const char* verb, Load load) {
+    const auto written = path.text();
+    if (!written || build.diagnostics.full()) return nullptr;
+    if (std::ranges::any_of(*written, [](char letter) { return letter >= 0 && letter < ' '; })) {
+        path.error("a backslash in double quotes has become a control character; write the path with /");
+        return nullptr;
+    }
+    const std::string key = path_beside("", *written);
+    if (const auto known = loaded.find(key); known != loaded.end()) return &known->second;
+    const std::string full = path_beside(build.source.path, key);
+    Result<T> result = build.source.packed ? fail("the bank does not hold it") : load(build.open, full);
+    if (result) return &loaded.emplace(key, std::move(*result)).first->second;
+
+    // A suggested spelling is a whole path, but the score needs it from its own folder.
+    std::string cause = result.error().message;
+    const std::string lead = "did you mean '";
+    const std::string folder = full.substr(0, full.size() - key.size());
+    if (const std::size_t at = cause.find(lead + folder); at != std::string::npos)
+        cause.erase(at + lead.size(), folder.size());
+    path.error(fmt::format("cannot {} '{}': {}", verb, *written, cause));
+    return nullptr;
 }
 
 void read_range(Build& build, const Value& entry, Condition& condition) {
@@ -34,38 +52,30 @@ ClipId add_recording(Score& score, std::multimap<std::string, ClipId>& by_path, 
     for (auto [known, end] = by_path.equal_range(path); known != end; ++known) {
         Recording& recording = score.recordings[known->second.index];
         if (recording.clip && !same_audio(*recording.clip, *clip)) continue;
-        recording = {path, clip->facts().rate, clip->facts().frames, clip};
+        recording = {path, clip->facts.rate, clip->facts.frames, clip};
         return known->second;
     }
     const ClipId id = ClipId::at(score.recordings.size());
-    score.recordings.push_back({path, clip->facts().rate, clip->facts().frames, std::move(clip)});
+    score.recordings.push_back({path, clip->facts.rate, clip->facts.frames, std::move(clip)});
     by_path.emplace(path, id);
     return id;
 }
 
 ClipId Build::recording(const Value& path) {
-    const auto written = path.text();
-    if (!written || diagnostics.full()) return {};
-    if (std::ranges::any_of(*written, [](char letter) { return letter >= 0 && letter < ' '; })) {
-        path.error("a backslash in double quotes has become a control character; write the path with /");
-        return {};
-    }
-    const std::string full = path_beside(source.path, *written);
-    const auto clip = clip_at(*this, full);
-    if (!clip) {
-        // A suggested spelling is a whole path, but the score needs it from its own folder.
-        std::string cause = clip.error().message;
-        const std::string lead = "did you mean '";
-        const std::string folder = full.ends_with(*written) ? full.substr(0, full.size() - written->size()) : "";
-        if (const std::size_t at = cause.find(lead + folder); at != std::string::npos)
-            cause.erase(at + lead.size(), folder.size());
-        path.error(fmt::format("cannot play '{}': {}", *written, cause));
-        return {};
-    }
+    const auto* clip = file_at(*this, path, source.clips, "play",
+                               [](const OpenFile& opener, const std::string& full) { return load_clip(opener, full); });
+    if (clip == nullptr) return {};
+    const std::string written = path.text().value_or("");
+    const std::string full = path_beside(source.path, written);
     if (warned_paths.insert(full).second) {
-        for (const std::string& text : (*clip)->facts().warnings) path.warning(fmt::format("'{}': {}", *written, text));
+        for (const std::string& text : (*clip)->facts.warnings) path.warning(fmt::format("'{}': {}", written, text));
     }
     return add_recording(score, recordings_by_path, full, *clip);
+}
+
+const std::string* Build::other_file(const Value& path) {
+    return file_at(*this, path, source.other_files, "read",
+                   [](const OpenFile& opener, const std::string& full) { return read_text(opener, full); });
 }
 
 std::optional<Duration> Build::duration(const Value& value) {

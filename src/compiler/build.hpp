@@ -32,6 +32,8 @@ struct Build {
 
     // Loads the file that `path` names.
     ClipId recording(const Value& path);
+    // The contents of the file that `path` names.
+    const std::string* other_file(const Value& path);
     // As Value::duration, and notes one that needs a tempo.
     std::optional<Duration> duration(const Value& value);
     Sync sync(const Value& value) const;
@@ -79,6 +81,14 @@ void check_tempos(Build& build);
 void check_rule_cycles(Build& build);
 void check_stems_are_used(Build& build, const Value& root);
 void check_reachable(Build& build, const Value& states);
+
+// Markers from the segment's own files, in seconds from the start of bar 1.
+using FoundMarkers = std::vector<std::pair<std::string, double>>;
+// Sets the segment's grid and pickup, from its keys, its MIDI file or its audio. Returns the MIDI file's markers.
+FoundMarkers read_grid(Build& build, const Value& entry, Segment& segment);
+// Whether the segment can count in beats and bars. If not, says so at `value`.
+bool can_count(const Build& build, const Segment& segment, const Value& value);
+std::optional<double> tagged_tempo(const Score& score, const Segment& segment);
 
 // The recording of this audio at this path, added if the score has none.
 ClipId add_recording(Score& score, std::multimap<std::string, ClipId>& by_path, const std::string& path,

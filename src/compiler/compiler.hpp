@@ -12,12 +12,16 @@
 
 namespace attacca {
 
-// A score's text and the audio that it has asked for, which is enough to compile it again with no file.
+// A score's text and the files that it has asked for, which is enough to compile it again with no file.
 struct ScoreSource {
     // The name that messages use. Audio is found from its folder.
     std::string path;
     std::string text;
-    std::map<std::string, std::shared_ptr<const Clip>> clips;
+    // Both by their paths as the score writes them, with forward slashes.
+    std::map<std::string, std::shared_ptr<const Clip>> clips{};
+    std::map<std::string, std::string> other_files{};
+    // It came from a bank, which must hold all that it names.
+    bool packed = false;
 };
 
 // Loads through `open` whatever audio the source lacks. Null if `diagnostics` gained an error.

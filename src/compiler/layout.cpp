@@ -24,7 +24,7 @@ void each_take(const Score& score, Segment& segment, Visit visit) {
 std::optional<FileLoop> own_loop(const Score& score, Segment& segment, double longest) {
     std::optional<FileLoop> found;
     each_take(score, segment, [&](const Take&, const Recording& recording) {
-        const auto& points = recording.clip->facts().loop;
+        const auto& points = recording.clip->facts.loop;
         if (!points) return;
         if (*points == LoopPoints{0, recording.frames} && recording.seconds() < longest - segment.slack()) return;
         const double rate = recording.rate;
@@ -43,7 +43,7 @@ std::optional<double> bar_line_near(const Segment& segment, double seconds) {
 void fit(const Segment& segment, bool at_own_loop_end, const Recording& recording, Take& take) {
     const double body = recording.seconds() - segment.pickup;
     const double slack = std::max(segment.slack(), 2.001 / recording.rate);
-    const auto& own = recording.clip->facts().loop;
+    const auto& own = recording.clip->facts.loop;
     const bool has_release =
         segment.loops && own && own->end < recording.frames &&
         (static_cast<double>(own->end) / recording.rate) - segment.pickup >= segment.length - slack;

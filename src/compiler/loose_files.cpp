@@ -25,8 +25,8 @@ Result<StateId> add_loose_file(Score& score, const std::string& path, std::share
     }
     Segment segment;
     segment.loose = true;
-    segment.sample = 1.0 / clip->facts().rate;
-    if (const auto tempo = clip->facts().tempo) segment.grid = Grid{{{0, *tempo, {}}}};
+    segment.sample = 1.0 / clip->facts.rate;
+    if (const auto tempo = clip->facts.tempo) segment.grid = Grid{{{0, *tempo, {}}}};
     const ClipId recording = add_recording(score, by_path, path, std::move(clip));
     segment.parts.push_back({score.stems.declare(name), {{recording}}, 1, Score::music_bus, {}});
     if (const Result<> laid = lay_out(score, segment, {}); !laid) return pass_on(laid);

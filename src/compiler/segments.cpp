@@ -63,47 +63,6 @@ bool read_parts(Build& build, const Value& entry, Segment& segment) {
     return whole;
 }
 
-std::optional<double> tagged_tempo(const Score& score, const Segment& segment) {
-    for (const Part& part : segment.parts) {
-        for (const Take& take : part.takes) {
-            if (const auto tempo = score.recordings[take.clip.index].clip->facts().tempo) return tempo;
-        }
-    }
-    return std::nullopt;
-}
-
-void read_grid(Build& build, const Value& entry, Segment& segment) {
-    std::optional<double> tempo = entry["tempo"] ? entry["tempo"].tempo() : build.tempo;
-    build.incomplete |= entry["tempo"] && !tempo;
-    if (!tempo) tempo = tagged_tempo(build.score, segment);
-    std::vector<Section> sections{{0, tempo.value_or(120), entry["meter"].meter().value_or(build.meter)}};
-    int last_bar = 0;
-    for (const Value& change : entry["changes"].items()) {
-        if (!change.table_of({"bar", "tempo", "meter"})) continue;
-        const auto bar = change.required("bar").whole(1, limits::bars);
-        if (!bar) continue;
-        if (*bar <= last_bar) {
-            change["bar"].error("changes must be in order of bar, one for each bar");
-            continue;
-        }
-        last_bar = *bar;
-        if (*bar > 1) sections.push_back({*bar - 1, sections.back().tempo, sections.back().meter});
-        sections.back().tempo = change["tempo"].tempo().value_or(sections.back().tempo);
-        sections.back().meter = change["meter"].meter().value_or(sections.back().meter);
-        if (*bar == 1 && change["tempo"]) tempo = sections.back().tempo;
-    }
-    if (tempo) segment.grid = Grid{std::move(sections)};
-}
-
-// Whether the segment can count in beats and bars. If not, says so at `value`.
-bool can_count(const Build& build, const Segment& segment, const Value& value) {
-    if (!segment.grid && !build.incomplete) {
-        value.error(
-            fmt::format("'{}' counts in beats or bars, so the segment or the score needs a tempo", value.key()));
-    }
-    return static_cast<bool>(segment.grid);
-}
-
 std::optional<Position> read_position(const Build& build, const Segment& segment, const Value& value) {
     const auto position = value.position();
     return position && (!position->musical() || can_count(build, segment, value)) ? position : std::nullopt;
@@ -114,12 +73,36 @@ Timing read_timing(Build& build, const Value& entry, Segment& segment) {
     if (entry["bars"] && entry["length"]) entry["length"].key_error("a segment takes 'bars' or 'length', not both");
     const auto bars = entry["bars"].number(0.01, limits::bars);
     if (bars && can_count(build, segment, entry["bars"])) timing.length = Position{*bars, {}};
-    if (entry["changes"]) can_count(build, segment, entry["changes"]);
-    const auto pickup = entry["pickup"].duration();
-    if (pickup && (!pickup->musical() || can_count(build, segment, entry["pickup"]))) {
-        segment.pickup = pickup->seconds(segment.grid.pace_at(0, {.sample = segment.sample}));
-    }
     return timing;
+}
+
+void read_crossfade(const Build& build, const Value& value, Segment& segment) {
+    const auto length = value.duration();
+    if (!length || (length->musical() && !can_count(build, segment, value))) return;
+    segment.crossfade = length->seconds(segment.grid.pace_at(segment.loop_start, {.sample = segment.sample}));
+    if (!segment.plain_loop()) {
+        value.error("'crossfade' joins the end of a loop to its start, and this segment does not loop");
+    } else if (segment.crossfade > segment.pickup + segment.loop_start + segment.slack()) {
+        value.error("the crossfade needs as much audio before the loop's start; give a later 'loop_start'");
+    } else if (2 * segment.crossfade > segment.length - segment.loop_start) {
+        value.error("the crossfade is longer than half of the loop");
+    }
+    segment.crossfade = std::min(segment.crossfade, segment.pickup + segment.loop_start);
+}
+
+// From the MIDI file, or else from the first audio file that has any.
+void adopt_markers(Build& build, const Value& entry, FoundMarkers found, Segment& segment) {
+    for (const Part& part : segment.parts) {
+        if (!found.empty() || part.takes.empty()) continue;
+        const ClipFacts& facts = build.score.recordings[part.takes.front().clip.index].clip->facts;
+        for (const FileMarker& marker : facts.markers)
+            found.emplace_back(marker.name, (static_cast<double>(marker.frame) / facts.rate) - segment.pickup);
+    }
+    for (const auto& [name, seconds] : found) {
+        if (seconds < -segment.slack() || seconds >= segment.length - segment.slack()) continue;
+        if (const MarkerId id = build.declare(build.score.markers, name, entry))
+            segment.markers.push_back({id, std::max(seconds, 0.0)});
+    }
 }
 
 void read_markers(Build& build, const Value& table, Segment& segment) {
@@ -171,7 +154,7 @@ void warn_of_odd_length(const Score& score, const Value& entry, const Segment& s
     const double tempo = segment.grid.section_of(0).tempo;
     const auto tagged = tagged_tempo(score, segment);
     const Count end = segment.grid.count_at(segment.length);
-    if (tagged && std::abs(*tagged - tempo) > 0.5 && !entry["tempo"]) {
+    if (tagged && std::abs(*tagged - tempo) > 0.5 && !entry["tempo"] && !entry["midi"]) {
         entry.warning(fmt::format(
             "the segment '{}' takes the score's tempo of {:g}, but its audio is tagged {:g}; give it a 'tempo'",
             entry.key(), tempo, *tagged));
@@ -184,17 +167,19 @@ void warn_of_odd_length(const Score& score, const Value& entry, const Segment& s
 }
 
 void read_segment(Build& build, const Value& entry, Segment& segment) {
-    const bool has_audio = entry.table_of({"file", "stems", "bars", "length", "pickup", "tempo", "meter", "changes",
+    const bool has_audio = entry.table_of({"file", "stems", "bars", "length", "pickup", "tempo", "meter", "changes", "midi", "crossfade",
                                            "markers", "loop", "loop_start", "next", "end", "gain", "bus"}) &&
                            read_parts(build, entry, segment);
     build.incomplete |= !has_audio;
-    read_grid(build, entry, segment);
     read_sequel(build, entry, segment);
     if (has_audio) segment.sample = 1.0 / build.score.recordings[segment.parts.front().takes.front().clip.index].rate;
+    FoundMarkers found = read_grid(build, entry, segment);
     const Timing timing = read_timing(build, entry, segment);
     build.score.longest_pickup = std::max(build.score.longest_pickup, segment.pickup);
     if (has_audio) {
         if (const Result<> laid = lay_out(build.score, segment, timing); laid) {
+            read_crossfade(build, entry["crossfade"], segment);
+            if (!entry["markers"]) adopt_markers(build, entry, std::move(found), segment);
             warn_of_short_stems(build.score, entry, segment);
             warn_of_odd_length(build.score, entry, segment);
         } else {

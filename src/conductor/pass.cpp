@@ -98,11 +98,12 @@ Step next_of_segment(const Score& score, SegmentId id, Dice& dice) {
     return {next == id ? Pass::Kind::looped : Pass::Kind::follows, next};
 }
 
-// Ends the pass early by the length of the crossfade into the next item.
+// A loop's own crossfade ends on its seam. A playlist's ends the pass early.
 void make_room_for_crossfade(const Score& score, Pass& pass) {
     Cursor ahead = pass.cursor;
     const Step next = next_in_playlist(score, ahead);
-    if (!next.segment) return;
+    pass.fade_out = score.segments[pass.segment].crossfade;
+    if (!next.segment || next.crossfade.amount == 0) return;
     const double room = std::min(pass.to - pass.from, score.segments[next.segment].length) / 2;
     pass.fade_out = std::min(next.crossfade.seconds(pace_at(score, pass, pass.to)), room);
     pass.to -= pass.fade_out;
@@ -120,6 +121,11 @@ void take_step(const Score& score, Pass& pass, const Step& step) {
     pass.from = step.kind == Pass::Kind::looped ? segment.loop_start : 0;
     pass.to = segment.length;
     pass.with_pickup = pass.from == 0;
+    if (step.kind == Pass::Kind::looped && segment.crossfade > 0) {
+        pass.with_pickup = false;
+        pass.lead = segment.crossfade;
+        pass.edge = Pass::Edge::blended;
+    }
     make_room_for_crossfade(score, pass);
 }
 
@@ -144,7 +150,7 @@ Pass pass_after(const Score& score, Music music, const Pass& pass, Clock clock) 
     next.cursor = pass.cursor;
     next.start = pass.end(clock);
     next.pace = pace_at(score, pass, pass.to - (limits::shortest_pass / 2));
-    next.fade_in = pass.fade_out;
+    if (pass.segment && pass.to < score.segments[pass.segment].length) next.fade_in = pass.fade_out;
     take_step(
         score, next,
         music.playlist ? next_in_playlist(score, next.cursor) : next_of_segment(score, pass.segment, next.cursor.dice));
@@ -164,11 +170,12 @@ void enter_at(const Score& score, Pass& pass, double position) {
     pass.with_pickup = false;
     pass.voiced = false;
     pass.lead = pass.fade_in = 0;
+    if (pass.edge == Pass::Edge::blended) pass.edge = Pass::Edge::ramp_before;
     if (!pass.segment) return;
     pass.from = position;
     if (position >= pass.to) {
         pass.to = score.segments[pass.segment].length;
-        pass.fade_out = 0;
+        pass.fade_out = score.segments[pass.segment].crossfade;
     }
 }
 

@@ -35,7 +35,7 @@ struct Cursor {
 struct Pass {
     enum class Kind : std::uint8_t { none, entered, looped, follows };
     // How audio that starts in the middle of its file comes in.
-    enum class Edge : std::uint8_t { ramp_before, ramp_after, covered };
+    enum class Edge : std::uint8_t { ramp_before, ramp_after, covered, blended };
 
     Kind kind = Kind::none;
     // None in a rest.
@@ -49,7 +49,7 @@ struct Pass {
     Edge edge = Edge::ramp_before;
     // Seconds of audio before `from`, for a fade that ends there.
     double lead = 0;
-    // A playlist's crossfades, in seconds from `from` and from `to`.
+    // Crossfades, in seconds after `from` and before the segment's end.
     double fade_in = 0;
     double fade_out = 0;
     // For a rest: that of the music before it.

@@ -52,7 +52,7 @@ void place_start(const Moment& moment, const Deck& deck, const Pass& pass, Voice
     if (begin < earliest) {
         voice.begin = {earliest};
         ramp_from(earliest);
-    } else if (pass.fade_in > 0) {
+    } else if (pass.fade_in > 0 || pass.edge == Pass::Edge::blended) {
         const Frames length = std::max(clock.cut(), clock.frames(pass.fade_in) + (pass.start.frame() - begin));
         voice.in = Fader::moving(0, 1, {begin, length, Curve::equal_power});
     } else if (before != nullptr && stops_with(moment, previous, *before)) {

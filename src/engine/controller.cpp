@@ -104,8 +104,7 @@ Result<> Controller::prepare_file(const std::string& name, bool forgetting, std:
     if (!path || stage_after(batch).score->states.find(name)) return {};
     const auto score = forgetting ? score_without_unused() : std::make_shared<Score>(*stage_after(batch).score);
     const auto added =
-        settings_.open(*path)
-            .and_then([](const std::unique_ptr<File>& file) { return load_clip(*file); })
+        load_clip(settings_.open, *path)
             .and_then([&](const std::shared_ptr<const Clip>& clip) { return add_loose_file(*score, *path, clip); });
     if (!added) return fail(fmt::format("cannot play '{}': {}", *path, added.error().message));
     batch.push_back(prepare_swap(score, batch));

@@ -28,7 +28,7 @@ std::shared_ptr<Stage> Loader::playing() {
 }
 
 void Loader::step() {
-    const std::scoped_lock lock{step_lock_};
+
     wires_.has_worker = true;
     playing()->store.work();
 }

@@ -11,7 +11,7 @@
 
 namespace attacca {
 
-// The worker's half of an engine: it decodes ahead, and frees the stages that the audio thread has left.
+// The worker's half of an engine: it reads and decodes ahead, and frees the stages that the audio thread has left.
 // `step` is all of its work; the engine's own thread is only one of its callers.
 class Loader {
 public:
@@ -31,7 +31,7 @@ private:
     bool own_thread_;
     std::mutex stages_lock_;
     std::deque<std::shared_ptr<Stage>> stages_;
-    std::mutex step_lock_;
+
     std::atomic<bool> quitting_{false};
     std::thread thread_;
 };

@@ -67,7 +67,7 @@ void Renderer::swap(Stage& next) {
     next.mixer.recall(music_now(), stage_->spare_memory);
     next.conductor.take_over(stage_->conductor, next.changes, music_now());
     next.desk.take_over(stage_->desk, music_now());
-    late_reads_before_ += stage_->store.pages_decoded_on_the_spot();
+    mishaps_before_ = mishaps();
     stage_ = &next;
 }
 
@@ -186,12 +186,21 @@ void Renderer::publish() {
     bulletin.stem_peaks = stage_->mixer.stem_peaks();
     bulletin.voices_heard = frozen() ? 0 : stage_->mixer.voices_heard();
     bulletin.bytes_cached = stage_->store.bytes_cached();
-    bulletin.late_reads = late_reads_before_ + stage_->store.pages_decoded_on_the_spot();
+    bulletin.mishaps = mishaps();
     bulletin.lost_events = lost_events_;
     stage_->bulletins.publish();
 }
 
 bool Renderer::render(std::span<const Output> outputs, Frames frames) noexcept ATTACCA_REALTIME {
+    return run(outputs, frames, false);
+}
+
+bool Renderer::render_offline(const Output& output, Frames frames) {
+    const std::uint64_t before = mishaps().dropouts;
+    return run({&output, 1}, frames, true) && mishaps().dropouts == before;
+}
+
+bool Renderer::run(std::span<const Output> outputs, Frames frames, bool waits_for_disk) {
     const Stage* first_stage = stage_;
     const Frame begin = now_;
     const Frame end = begin + frames;
@@ -199,6 +208,7 @@ bool Renderer::render(std::span<const Output> outputs, Frames frames) noexcept A
     receive();
     while (now_ < end) {
         obey_due_commands();
+        stage_->store.wait_for_disk(waits_for_disk);
         Frame stop = std::min(end, now_ + Mixer::longest_slice);
         if (!restoring_ && !waiting_.empty()) stop = std::min(stop, waiting_[0].at.value_or(end));
         if (!frozen()) stop = std::min(stop, conduct());

@@ -25,12 +25,16 @@ public:
 
     // False if an output names no bus, or one that another has named; that output is silent.
     bool render(std::span<const Output> outputs, Frames frames) noexcept ATTACCA_REALTIME;
+    // Waits for the disk rather than leave a hole. False if it could not be read.
+    bool render_offline(const Output& output, Frames frames);
 
 private:
     [[nodiscard]] Frame music_now() const { return now_ - offset_; }
     [[nodiscard]] bool frozen() const { return now_ >= gate_.silent_from(); }
     [[nodiscard]] bool nothing_heard() const { return !stage_->conductor.performance().started; }
 
+    bool run(std::span<const Output> outputs, Frames frames, bool waits_for_disk);
+    [[nodiscard]] Mishaps mishaps() const { return mishaps_before_ + stage_->store.mishaps(); }
     void receive();
     void obey_due_commands();
     void obey(const Dispatch& dispatch);
@@ -62,7 +66,7 @@ private:
     std::uint64_t received_ = 0;
     std::uint64_t receipts_ = 0;
     std::uint64_t lost_events_ = 0;
-    std::uint64_t late_reads_before_ = 0;
+    Mishaps mishaps_before_;
     std::uint64_t edition_ = 1;
     Frame next_look_ahead_;
 };

@@ -42,7 +42,7 @@ struct Bulletin {
     std::vector<float> stem_peaks{};
     std::size_t voices_heard = 0;
     std::size_t bytes_cached = 0;
-    std::uint64_t late_reads = 0;
+    Mishaps mishaps{};
     std::uint64_t lost_events = 0;
 };
 

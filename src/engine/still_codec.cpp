@@ -73,7 +73,7 @@ void fields(Archive& io, T& it) {
 template <class T>
 concept Whole = std::integral<T> || std::is_enum_v<T>;
 
-class Writer {
+class WordWriter {
 public:
     template <class... Values>
     void operator()(const Values&... values) {
@@ -117,9 +117,9 @@ private:
     }
 };
 
-class Reader {
+class WordReader {
 public:
-    Reader(std::span<const std::int64_t> words, const Score& score, std::span<const Renumbering> files)
+    WordReader(std::span<const std::int64_t> words, const Score& score, std::span<const Renumbering> files)
         : words_(words), score_(score), files_(files) {}
 
     template <class... Values>
@@ -208,7 +208,7 @@ private:
 }  // namespace
 
 std::vector<std::int64_t> still_to_words(const Still& still) {
-    Writer write;
+    WordWriter write;
     write(still);
     const std::vector<Music> marked = still.show.bookmarks.musics();
     write(marked.size());
@@ -220,7 +220,7 @@ std::vector<std::int64_t> still_to_words(const Still& still) {
 
 bool still_from_words(std::span<const std::int64_t> words, const Score& score, std::span<const Renumbering> files,
                       Still& still) {
-    Reader read{words, score, files};
+    WordReader read{words, score, files};
     read(still);
     for (std::size_t left = read.count(score.segments.slots() + score.playlists.slots()); left > 0; --left) {
         Music music;

@@ -29,7 +29,8 @@ Track::Track(const Voice& voice, const Plan& plan, const Recording& recording, i
       clip_(voice.clip.index),
       frames_(recording.frames),
       rate_(recording.rate),
-      keep_primed_(recording.clip->facts().slow_to_wake),
+      keep_primed_(recording.clip->slow_to_wake()),
+      streams_(recording.clip->streams()),
       gain_(voice.gain),
       repeats_(voice.repeats),
       faders_{voice.in, voice.out, voice.level, voice.deck ? plan.decks[voice.deck.index] : Fader{},
@@ -85,14 +86,18 @@ bool Track::expect(Frame now, SampleStore& store) const {
         from = std::max(wakes_, begin_);
         until = end_;
     }
-    const Frames horizon{rate_ / 2};
     bool asked = false;
-    while (from < until && from <= now + horizon) {
-        const auto [anchor, repeat_end] = repeat_at(from);
-        asked |= store.expect(clip_, std::max<std::int64_t>((from - anchor).count, 0),
-                              (std::min(until, repeat_end) - anchor).count);
-        from = repeat_end;
-    }
+    const auto ask = [&](Frame first, Frame end, auto request) {
+        while (first < end && first <= now + Frames{rate_ / 2}) {
+            const auto [anchor, repeat_end] = repeat_at(first);
+            asked |= (store.*request)(clip_, std::max<std::int64_t>((first - anchor).count, 0),
+                                      (std::min(end, repeat_end) - anchor).count);
+            first = repeat_end;
+        }
+    };
+    // A silent stem's bytes keep coming, so that it can wake at once.
+    if (streams_) ask(std::max(now, begin_), end_, &SampleStore::fetch);
+    ask(from, until, &SampleStore::expect);
     return asked;
 }
 

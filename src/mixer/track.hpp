@@ -43,6 +43,7 @@ private:
     std::int64_t frames_;
     int rate_;
     bool keep_primed_;
+    bool streams_;
     float gain_;
     int repeats_;
     std::array<Frame, 4> anchors_{};

@@ -13,7 +13,7 @@
 // What a score plays: recordings, segments and playlists. Times are seconds, so one score serves every output rate.
 namespace attacca {
 
-class Clip;
+struct Clip;
 
 struct Recording {
     std::string path;
@@ -78,6 +78,8 @@ struct Segment {
     double pickup = 0;
     double length = 0;
     double loop_start = 0;
+    // The seconds before its end in which it fades into what precedes its loop start.
+    double crossfade = 0;
     // How long a frame of its first file lasts.
     double sample = 0;
     bool loops = true;

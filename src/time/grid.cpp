@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
+
 
 namespace attacca {
 namespace {
@@ -12,8 +12,15 @@ constexpr double hair = 1e-9;
 
 int beats_in(const Section& section) { return static_cast<int>(section.meter.groups.size()); }
 
-int notes_before(const Meter& meter, int beat) {
-    return std::accumulate(meter.groups.begin(), meter.groups.begin() + beat, 0);
+double notes_in(const Section& section, int beat) {
+    const auto index = static_cast<std::size_t>(beat);
+    return section.meter.groups[index] * (section.stretches.empty() ? 1 : section.stretches[index]);
+}
+
+double notes_before(const Section& section, int beat) {
+    double notes = 0;
+    for (int each = 0; each < beat; ++each) notes += notes_in(section, each);
+    return notes;
 }
 
 template <class Range, class Value, class Key = std::identity>
@@ -24,7 +31,7 @@ std::size_t last_at_or_before(const Range& range, Value value, Key key = {}) {
 
 }  // namespace
 
-double Section::bar_seconds() const { return notes_before(meter, beats_in(*this)) * note_seconds(); }
+double Section::bar_seconds() const { return notes_before(*this, beats_in(*this)) * note_seconds(); }
 
 Grid::Grid(std::vector<Section> sections) : sections_(std::move(sections)), start_seconds_{0}, start_beats_{0} {
     for (std::size_t index = 1; index < sections_.size(); ++index) {
@@ -58,8 +65,7 @@ double Grid::seconds_of(Count count) const {
     const Count beat = beat_number(beats_before(count));
     const std::size_t index = section_of_bar(beat.bar);
     const Section& section = sections_[index];
-    const double notes = notes_before(section.meter, beat.beat) +
-                         (count.fraction * section.meter.groups[static_cast<std::size_t>(beat.beat)]);
+    const double notes = notes_before(section, beat.beat) + (count.fraction * notes_in(section, beat.beat));
     return start_seconds_[index] + ((beat.bar - section.bar) * section.bar_seconds()) +
            (notes * section.note_seconds());
 }
@@ -84,8 +90,8 @@ Count Grid::count_at(double seconds) const {
     const double bars = std::floor((into + hair) / section.bar_seconds());
     double rest = into - (bars * section.bar_seconds());
     Count count{section.bar + static_cast<int>(bars)};
-    for (const int notes : section.meter.groups) {
-        const double length = notes * section.note_seconds();
+    while (true) {
+        const double length = notes_in(section, count.beat) * section.note_seconds();
         count.fraction = rest > hair ? rest / length : 0;
         if (rest + hair < length || count.beat + 1 == beats_in(section)) break;
         rest -= length;

@@ -19,7 +19,13 @@ struct Section {
     int bar = 0;
     double tempo = 120;
     Meter meter;
+    // For a bar in which the tempo changes: how much longer than at `tempo` each beat lasts.
+    std::vector<double> stretches{};
     bool operator==(const Section&) const = default;
+
+    [[nodiscard]] bool runs_like(const Section& other) const {
+        return tempo == other.tempo && meter == other.meter && stretches == other.stretches;
+    }
 
     [[nodiscard]] double note_seconds() const { return 240 / (tempo * meter.note); }
     [[nodiscard]] double bar_seconds() const;

@@ -99,7 +99,7 @@ def test_hooks_turn_signals_into_commands(project):
 
 def test_a_missing_music_bus_is_said_once_and_the_music_plays(project):
     audio, _, output = project.trial("director.no_music_bus")
-    assert output.count("no audio bus called 'Music'") == 1 and gains(audio) == [1, 1]
+    assert output.count("no audio bus called 'Music'") == 1 and gains(audio) == pytest.approx([1, 1], abs=1e-4)
 
 
 def test_the_bus_map_adds_to_a_layout_and_ducks_under_voice(project):

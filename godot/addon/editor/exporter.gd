@@ -3,8 +3,15 @@ extends EditorExportPlugin
 ## Puts each score into an export as one resource that holds its audio.
 
 
+const Watcher := preload("watcher.gd")
+
+
 func _get_name() -> String:
 	return "Attacca"
+
+
+func _export_begin(_features: PackedStringArray, _is_debug: bool, _path: String, _flags: int) -> void:
+	Watcher.find_scores()
 
 
 func _export_file(path: String, type: String, _features: PackedStringArray) -> void:

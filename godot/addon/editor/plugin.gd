@@ -36,7 +36,9 @@ func _enter_tree() -> void:
 		ProjectSettings.set_setting(setting, "")
 	ProjectSettings.set_initial_value(setting, "")
 	ProjectSettings.set_as_basic(setting, true)
-	ProjectSettings.add_property_info({"name": setting, "type": TYPE_STRING, "hint": PROPERTY_HINT_FILE, "hint_string": "*.toml"})
+	ProjectSettings.add_property_info(
+		{"name": setting, "type": TYPE_STRING, "hint": PROPERTY_HINT_FILE, "hint_string": "*.toml,*.bank"}
+	)
 	add_export_plugin(_exporter)
 	add_inspector_plugin(_inspector)
 	add_tool_menu_item(BUS_MENU_ITEM, func() -> void: EditorInterface.popup_dialog_centered(BusDialog.new()))

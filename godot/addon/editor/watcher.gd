@@ -14,16 +14,27 @@ func _ready() -> void:
 	start(1.0)
 
 
-func _find_scores() -> void:
-	_scores.clear()
-	var folders: Array[EditorFileSystemDirectory] = [EditorInterface.get_resource_filesystem().get_filesystem()]
+## Also corrects Godot's record of any that it took for plain text, because it saw them before it knew of this add-on.
+static func find_scores() -> PackedStringArray:
+	var files := EditorInterface.get_resource_filesystem()
+	var loader := AttaccaScoreLoader.new()
+	var scores: PackedStringArray = []
+	var folders: Array[EditorFileSystemDirectory] = [files.get_filesystem()]
 	while not folders.is_empty() and folders.back() != null:
 		var folder: EditorFileSystemDirectory = folders.pop_back()
 		for index: int in folder.get_subdir_count():
 			folders.append(folder.get_subdir(index))
 		for index: int in folder.get_file_count():
-			if folder.get_file_type(index) == AttaccaScoreLoader.TYPE and folder.get_file(index).get_extension().to_lower() == "toml":
-				_scores.append(folder.get_file_path(index))
+			if loader.holds_score(folder.get_file_path(index)):
+				scores.append(folder.get_file_path(index))
+	for path: String in scores:
+		if files.get_file_type(path) != AttaccaScoreLoader.TYPE:
+			files.update_file(path)
+	return scores
+
+
+func _find_scores() -> void:
+	_scores = find_scores()
 	_check()
 
 

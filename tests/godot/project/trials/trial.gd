@@ -36,7 +36,10 @@ func mark(label: String) -> void:
 
 
 func looped(file: String) -> AudioStreamWAV:
-	return AudioStreamWAV.load_from_file("res://audio/%s.wav" % file, {"edit/loop_mode": 2, "compress/mode": 0})
+	var stream := AudioStreamWAV.load_from_file("res://audio/%s.wav" % file, {"compress/mode": 0})
+	stream.loop_mode = AudioStreamWAV.LOOP_FORWARD
+	stream.loop_end = roundi(stream.get_length() * stream.mix_rate)
+	return stream
 
 
 func music_player(stream: AudioStream) -> AudioStreamPlayer:

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+
+#include "codec/clip.hpp"
+
+// One file that holds a score and all that it names. docs/banks.md has the layout.
+namespace attacca {
+
+inline constexpr int bank_format = 1;
+
+// Files are known by their paths as the score writes them.
+struct Bank {
+    std::string score;
+    std::map<std::string, std::shared_ptr<const Clip>> clips;
+    std::map<std::string, std::string> other_files;
+};
+
+bool is_bank(File& file);
+// Clips that stream keep the file open. With `whole`, none does.
+Result<Bank> read_bank(std::unique_ptr<File> file, bool whole);
+// Reads every chunk that is not in memory.
+Result<> verify_streams(const Clip& clip);
+
+// Each clip must be in packets, and in memory. `chunks_held` says how many of its chunks a game is to keep there.
+void write_bank(const Bank& bank, const std::function<std::size_t(const Clip&)>& chunks_held,
+                const std::function<void(Bytes)>& write);
+
+}  // namespace attacca

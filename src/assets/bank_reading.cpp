@@ -1,0 +1,144 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "assets/bank.hpp"
+#include "assets/bank_layout.hpp"
+#include "base/limits.hpp"
+#include "codec/formats.hpp"
+#include "codec/reader.hpp"
+
+namespace attacca {
+namespace {
+
+constexpr const char* damaged = "the bank is damaged, or could not be read; copy it or pack it again";
+// More than any encoder's delay, and any packet's frames.
+constexpr std::int64_t most_slack = 1 << 20;
+
+Result<Buffer> read_index(File& file) {
+    std::array<std::byte, bank_layout::header_size> bytes{};
+    if (file.size() < std::ssize(bytes) || !file.read(0, bytes)) return fail("the bank is cut short");
+    ByteReader header{bytes};
+    header.take(bank_layout::magic.size());
+    const std::int64_t format = header.number(4);
+    if (format > bank_format) {
+        return fail(fmt::format("the bank is in format {}, and this version of Attacca reads up to format {}", format,
+                                bank_format));
+    }
+    const std::int64_t index_size = header.number(4);
+    const std::int64_t size = header.number(8);
+    if (size > file.size())
+        return fail(fmt::format("the bank is cut short: it holds {} of its {} bytes", file.size(), size));
+    if (format < 1 || size != file.size() || index_size > std::min(bank_layout::largest_index, size - std::ssize(bytes)))
+        return fail(damaged);
+    Buffer index{static_cast<std::size_t>(index_size)};
+    if (!file.read(std::ssize(bytes), {index.data(), index.size()}) ||
+        checksum_of(index.bytes()) != static_cast<std::uint64_t>(header.number(8))) {
+        return fail(damaged);
+    }
+    return index;
+}
+
+std::optional<ClipFacts> read_facts(ByteReader& index) {
+    ClipFacts facts{static_cast<int>(index.number(3)), index.number(6), static_cast<Storage>(index.number(1))};
+    if (const LoopPoints loop{index.number(6), index.number(6)}; loop.end > 0) adopt_loop(facts, loop);
+    adopt_tempo(facts, std::bit_cast<double>(index.number(8)));
+    for (std::int64_t left = index.number(2); left > 0 && index; --left)
+        facts.markers.push_back({std::string{index.text()}, index.number(6)});
+    if (!index || facts.storage > Storage::floats || !check_length(facts.rate, facts.frames)) return std::nullopt;
+    return facts;
+}
+
+// False unless the chunks reach the end of the clip, and no further than the end of the file.
+bool read_chunks(ByteReader& index, Clip& clip, std::int64_t room) {
+    std::int64_t frame = -index.number(3);
+    std::int64_t offset = 0;
+    for (std::int64_t left = index.number(4); left > 0; --left) {
+        const std::int64_t size = index.number(3);
+        if (!index || size == 0 || size > bank_layout::largest_chunk) return false;
+        const std::int64_t frames = index.number(4);
+        clip.chunks.push_back({frame, offset, static_cast<std::size_t>(size), static_cast<std::uint64_t>(index.number(8))});
+        frame += frames;
+        offset += size;
+    }
+    return index && !clip.chunks.empty() && offset <= room && frame >= clip.facts.frames &&
+           frame < clip.facts.frames + most_slack;
+}
+
+std::int64_t size_of_first(const Clip& clip, std::size_t chunks) {
+    return chunks > 0 ? clip.chunks[chunks - 1].offset + static_cast<std::int64_t>(clip.chunks[chunks - 1].size) : 0;
+}
+
+LoadedClip hold(const std::shared_ptr<Clip>& clip, std::size_t chunks) {
+    if (size_of_first(*clip, chunks) > limits::audio_bytes) return fail(damaged);
+    clip->memory = Buffer{static_cast<std::size_t>(size_of_first(*clip, chunks))};
+    clip->held = clip->memory.bytes();
+    if (chunks > 0 && !clip->file->read(clip->file_offset, {clip->memory.data(), clip->memory.size()}))
+        return fail(damaged);
+    for (std::size_t index = 0; index < chunks; ++index) {
+        if (checksum_of(clip->held_chunk(index)) != clip->chunks[index].checksum) return fail(damaged);
+    }
+    if (chunks == clip->chunks.size()) clip->file = nullptr;
+    return clip;
+}
+
+}  // namespace
+
+bool is_bank(File& file) {
+    std::array<std::byte, bank_layout::magic.size()> start{};
+    return file.size() >= std::ssize(start) && file.read(0, start) && text_of(start) == bank_layout::magic;
+}
+
+Result<Bank> read_bank(std::unique_ptr<File> file, bool whole) {
+    const auto bytes = read_index(*file);
+    if (!bytes) return pass_on(bytes);
+    const std::int64_t file_size = file->size();
+    const auto shared = std::make_shared<SharedFile>(std::move(file));
+    ByteReader index{bytes->bytes()};
+    Bank bank{std::string{index.text()}, {}, {}};
+    for (std::int64_t left = index.number(4); left > 0 && index; --left) {
+        const std::string path{index.text()};
+        bank.other_files[path] = index.text();
+    }
+    std::vector<std::shared_ptr<const Codec>> codecs;
+    for (std::int64_t left = index.number(4); left > 0 && index; --left) {
+        const auto format = static_cast<Format>(index.number(1));
+        const auto codec = open_codec(format, std::string{index.text()});
+        if (!codec) return pass_on(codec);
+        codecs.push_back(*codec);
+    }
+
+    std::int64_t offset = bank_layout::header_size + std::ssize(bytes->bytes());
+    for (std::int64_t left = index.number(4); left > 0 && index; --left) {
+        const std::string path{index.text()};
+        const auto codec = static_cast<std::size_t>(index.number(4));
+        const auto held = static_cast<std::size_t>(index.number(4));
+        const auto facts = read_facts(index);
+        if (!facts || codec >= codecs.size() || frame_bytes(facts->storage) != frame_bytes(codecs[codec]->storage()))
+            return fail(damaged);
+        const auto clip = std::make_shared<Clip>(Clip{*facts, codecs[codec], {}, {}, {}, shared, offset});
+        if (!read_chunks(index, *clip, file_size - offset)) return fail(damaged);
+        const std::int64_t size = size_of_first(*clip, clip->chunks.size());
+        offset += size;
+        // Raw samples that stay in memory are mixed straight from there. They take at most three times the room.
+        const bool stays = whole || held >= clip->chunks.size();
+        const bool unpacked = stays && clip->codec->format == Format::raw;
+        if (unpacked && facts->frames > size) return fail(damaged);
+        const LoadedClip ready = unpacked ? decoded_whole(*clip) : hold(clip, stays ? clip->chunks.size() : held);
+        if (!ready) return fail(damaged);
+        bank.clips[path] = *ready;
+    }
+    if (!index || offset != file_size) return fail(damaged);
+    return bank;
+}
+
+Result<> verify_streams(const Clip& clip) {
+    FetchedChunks chunks{clip};
+    for (std::size_t index = 0; clip.streams() && index < clip.chunks.size(); ++index) {
+        if (chunks.chunk(index).empty()) return fail(damaged);
+    }
+    return {};
+}
+
+}  // namespace attacca
