@@ -21,9 +21,7 @@ void add_diagnostics(json& list, const attacca::Report& report) {
     }
 }
 
-std::string counted(const json& list, const char* thing) {
-    return fmt::format("{} {}{}", list.size(), thing, list.size() == 1 ? "" : "s");
-}
+
 
 }  // namespace
 
@@ -45,9 +43,9 @@ void check(const Options& options) {
         fmt::print("{}\n", json_text(result, 2));
     } else if (sound) {
         fmt::print("{} is sound: {}, {}, {}, {}, {} met\n", printable(options.score),
-                   counted(contract["states"], "state"), counted(contract["segments"], "segment"),
-                   counted(contract["stems"], "stem"), counted(contract["layers"], "layer"),
-                   counted(contract["expectations"], "expectation"));
+                   counted(contract["states"].size(), "state"), counted(contract["segments"].size(), "segment"),
+                   counted(contract["stems"].size(), "stem"), counted(contract["layers"].size(), "layer"),
+                   counted(contract["expectations"].size(), "expectation"));
     }
     if (!sound) throw Failure{""};
 }

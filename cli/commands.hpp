@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "authoring/authoring.hpp"
+
 namespace cli {
 
 inline constexpr int faulty_input = 1;
@@ -39,6 +41,8 @@ struct Options {
     std::string state;
     std::vector<std::string> settings;
     std::vector<std::string> tags;
+
+    attacca::authoring::PackOptions packing;
 };
 
 void render(const Options& options);
@@ -46,5 +50,9 @@ void play(const Options& options);
 void demo(Options options);
 void check(const Options& options);
 void layers(const Options& options);
+void init(const Options& options);
+void import_score(const Options& options);
+void audit(const Options& options);
+void pack(const Options& options);
 
 }  // namespace cli

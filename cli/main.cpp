@@ -13,7 +13,7 @@ using cli::Options;
 
 CLI::App& score_command(CLI::App& app, const char* name, const char* job, Options& options) {
     CLI::App& command = *app.add_subcommand(name, job);
-    command.add_option("SCORE", options.score, "The score, a TOML file")->required();
+    command.add_option("SCORE", options.score, "A score, or a bank")->required();
     return command;
 }
 
@@ -37,6 +37,36 @@ void add_engine_options(CLI::App& command, Options& options) {
     command.add_option("--cache", options.cache, "Megabytes of decoded audio to keep")
         ->check(CLI::Range(0, 1000000))
         ->capture_default_str();
+}
+
+void add_composers_tools(CLI::App& app, Options& options) {
+    CLI::App& init = *app.add_subcommand("init", "Write DIR/score.toml for the audio found there");
+    init.add_option("DIR", options.score, "The folder")->required();
+    init.callback([&] { cli::init(options); });
+
+    CLI::App& import = *app.add_subcommand("import", "Convert a Godot .tres or an OAML .defs");
+    import.add_option("FILE", options.score, "The file to convert")->required();
+    import.add_option("-o,--output", options.output, "The score to write")->required()->type_name("SCORE");
+    import.callback([&] { cli::import_score(options); });
+
+    CLI::App& audit = score_command(app, "audit", "Render every seam and change, and report what a listener would object to", options);
+    audit.add_flag("--json", options.json, "Print JSON");
+    audit.add_option("--html", options.output, "Also write a page with waveforms and excerpts")->type_name("FILE");
+    audit.callback([&] { cli::audit(options); });
+
+    const auto add_choice = [](CLI::App& command, const char* flag, auto& value, const char* help, std::vector<std::string> words) {
+        const auto choose = [&value, words](const std::string& word) {
+            value = static_cast<std::remove_reference_t<decltype(value)>>(std::ranges::find(words, word) - words.begin());
+        };
+        command.add_option_function<std::string>(flag, choose, help)->check(CLI::IsMember(words))->default_str(words.front());
+    };
+    CLI::App& pack = score_command(app, "pack", "Write one file to ship", options);
+    pack.add_option("-o,--output", options.output, "The bank to write")->required()->type_name("BANK");
+    add_choice(pack, "--codec", options.packing.codec, "Transcode the audio", {"keep", "flac", "vorbis", "light"});
+    pack.add_option("--quality", options.packing.quality, "For vorbis and light; the default is 5")->check(CLI::Range(0, 10))->type_name("N");
+    add_choice(pack, "--stream", options.packing.streaming, "Whether audio stays on disk; auto is for banks over 64 MB", {"auto", "always", "never"});
+    pack.add_flag("--permissive", options.packing.permissive, "For a runtime with no LGPL code: MP3 becomes FLAC");
+    pack.callback([&] { cli::pack(options); });
 }
 
 int run(int count, char** arguments) {
@@ -82,6 +112,8 @@ int run(int count, char** arguments) {
         ->allow_extra_args(false);
     layers.add_flag("--json", options.json, "Print JSON");
     layers.callback([&] { cli::layers(options); });
+
+    add_composers_tools(app, options);
 
     try {
         app.parse(count, arguments);

@@ -47,6 +47,14 @@ std::string json_text(const nlohmann::ordered_json& value, int indent) {
     return value.dump(indent, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
+std::string counted(std::size_t count, const char* thing) { return fmt::format("{} {}{}", count, thing, count == 1 ? "" : "s"); }
+
+void protect(const std::string& input, const std::string& output) {
+    std::error_code missing;
+    if (std::filesystem::equivalent(input, output, missing))
+        throw Failure{fmt::format("'{}' is one of this command's own inputs; write to another file", output), wrong_call};
+}
+
 Session::Session(const Options& options, std::uint32_t flags) : options_(options), score_(load_score(options)) {
     attacca::Report report;
     if (!options.cues.empty())
@@ -74,11 +82,7 @@ void Session::protect_inputs(const std::string& output) const {
          cues_ ? std::span{cues_->commands, cues_->count} : std::span<const attacca_command* const>{}) {
         if (cue->type == ATTACCA_DO_PLAY_FILE) inputs.emplace_back(cue->name);
     }
-    if (std::ranges::any_of(
-            inputs, [&](const std::string& input) { return std::filesystem::equivalent(input, output, missing); })) {
-        throw Failure{fmt::format("'{}' is one of this command's own inputs; write to another file", output),
-                      wrong_call};
-    }
+    for (const std::string& input : inputs) protect(input, output);
 }
 
 std::int64_t Session::send_cues(std::int64_t now, std::int64_t end) {

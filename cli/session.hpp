@@ -16,6 +16,11 @@ attacca::Score load_score(const Options& options);
 nlohmann::ordered_json contract_of(const attacca::Score& score);
 std::string json_text(const nlohmann::ordered_json& value, int indent = -1);
 
+// "1 state", "2 states".
+std::string counted(std::size_t count, const char* thing);
+// Refuses to write over an input.
+void protect(const std::string& input, const std::string& output);
+
 // A score and its cues on an engine.
 class Session {
 public:

@@ -19,6 +19,7 @@ MAY_INCLUDE: dict[str, list[str]] = {
     "mixer": ["plan", "assets", "dsp"],
     "engine": ["conductor", "mixer", "compiler"],
     "api": ["engine"],
+    "authoring": ["engine"],
 }
 HOSTS = ["cli", "godot", "examples", "bench", "include"]
 
@@ -40,7 +41,7 @@ def trespasses(folder: Path, allowed: set[str]) -> list[str]:
 def main() -> None:
     rooms = [folder for folder in (ROOT / "src").iterdir() if folder.is_dir()]
     faults = [fault for folder in rooms for fault in trespasses(folder, reach(folder.name))]
-    faults += [fault for host in HOSTS for fault in trespasses(ROOT / host, set())]
+    faults += [fault for host in HOSTS for fault in trespasses(ROOT / host, {"authoring"} if host == "cli" else set())]
     sys.exit("\n".join(faults) or None)
 
 

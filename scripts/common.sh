@@ -27,7 +27,7 @@ need() {
 need_build_tools() {
   need g++ cmake ninja-build pkg-config libtomlplusplus-dev libcli11-dev nlohmann-json3-dev libfmt-dev \
     libexpected-dev libhwy-dev libreaderwriterqueue-dev libxxhash-dev libsdl2-dev libsndfile1-dev libflac-dev \
-    libvorbis-dev libopus-dev libmpg123-dev
+    libvorbis-dev libopus-dev libmpg123-dev libebur128-dev libkissfft-dev libpugixml-dev libb64-dev
 }
 
 # configure PRESET [OPTION]...

@@ -21,6 +21,8 @@ target_compile_definitions(attacca_objects PRIVATE ATTACCA_BUILDING ATTACCA_VERS
 target_link_libraries(attacca_objects PUBLIC PkgConfig::attacca_deps Threads::Threads fmt::fmt-header-only
                                              nlohmann_json::nlohmann_json tl::expected)
 
+target_compile_options(attacca_objects PUBLIC -fno-math-errno)
+
 # Loading and parsing run once, so they are built for size and for a quick build.
 file(GLOB cold_sources CONFIGURE_DEPENDS compiler/*.cpp engine/save.cpp engine/still_codec.cpp engine/cue_file.cpp)
 set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
@@ -58,6 +60,10 @@ foreach(kind static shared)
   target_link_libraries(attacca_${kind} PRIVATE PkgConfig::attacca_deps Threads::Threads)
   add_library(attacca::${kind} ALIAS attacca_${kind})
 endforeach()
+
+if(ATTACCA_BUILD_PROGRAM)
+  add_subdirectory(authoring)
+endif()
 
 if(BUILD_SHARED_LIBS)
   add_library(attacca::attacca ALIAS attacca_shared)

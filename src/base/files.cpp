@@ -50,10 +50,7 @@ private:
     Bytes bytes_;
 };
 
-std::string utf8(const fs::path& path) {
-    const std::u8string text = path.generic_u8string();
-    return {text.begin(), text.end()};
-}
+
 
 // Follows `path` folder by folder, taking the nearest name wherever one is missing.
 std::optional<fs::path> respelt(const fs::path& path) {
@@ -66,26 +63,33 @@ std::optional<fs::path> respelt(const fs::path& path) {
         }
         std::vector<std::string> names;
         for (const auto& entry : fs::directory_iterator(found.empty() ? "." : found, ignored)) {
-            names.push_back(utf8(entry.path().filename()));
+            names.push_back(utf8_path(entry.path().filename()));
         }
         std::ranges::sort(names);
         const std::vector<std::string_view> views(names.begin(), names.end());
-        const auto nearest = nearest_name(utf8(part), views);
+        const auto nearest = nearest_name(utf8_path(part), views);
         if (!nearest) return std::nullopt;
-        found /= std::u8string(nearest->begin(), nearest->end());
+        found /= native_path(*nearest);
     }
     return found;
 }
 
 }  // namespace
 
+fs::path native_path(std::string_view utf8) { return std::u8string(utf8.begin(), utf8.end()); }
+
+std::string utf8_path(const fs::path& path) {
+    const std::u8string text = path.generic_u8string();
+    return {text.begin(), text.end()};
+}
+
 Result<std::unique_ptr<File>> open_on_disk(const std::string& path) {
-    const fs::path native{std::u8string(path.begin(), path.end())};
+    const fs::path native = native_path(path);
     std::error_code error;
     const auto size = static_cast<std::int64_t>(fs::file_size(native, error));
     if (error == std::errc::no_such_file_or_directory) {
         const auto other = respelt(native);
-        return fail(other ? fmt::format("there is no such file; did you mean '{}'?", utf8(*other))
+        return fail(other ? fmt::format("there is no such file; did you mean '{}'?", utf8_path(*other))
                           : "there is no such file");
     }
     if (error == std::errc::not_supported) return fail("it is not an ordinary file");

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -44,6 +45,9 @@ private:
 
 // Opens a UTF-8 path. Errors give the cause alone; the caller names the file.
 using OpenFile = std::function<Result<std::unique_ptr<File>>(const std::string& path)>;
+
+std::filesystem::path native_path(std::string_view utf8);
+std::string utf8_path(const std::filesystem::path& path);
 
 Result<std::unique_ptr<File>> open_on_disk(const std::string& path);
 // The bytes must outlive it.

@@ -136,6 +136,12 @@ std::optional<Node> parse_toml(std::string_view text, Diagnostics& diagnostics) 
     return std::nullopt;
 }
 
+std::string toml_string(const std::string& text) {
+    std::ostringstream quoted;
+    quoted << toml::toml_formatter{toml::value{text}, toml::format_flags::allow_unicode_strings};
+    return quoted.str();
+}
+
 std::string print_toml(const Node& table) {
     std::ostringstream text;
     text << toml::toml_formatter{table_of(table), toml::format_flags::allow_unicode_strings} << '\n';

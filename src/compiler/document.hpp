@@ -33,5 +33,7 @@ struct Node {
 
 std::optional<Node> parse_toml(std::string_view text, Diagnostics& diagnostics);
 std::string print_toml(const Node& table);
+// In double quotes, on one line.
+std::string toml_string(const std::string& text);
 
 }  // namespace attacca

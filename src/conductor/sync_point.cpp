@@ -9,8 +9,9 @@ constexpr int most_passes_ahead = 256;
 
 int rounded_up(int value, int step) { return (value + step - 1) / step * step; }
 
-// The first point of the grid or the markers at or after `position`.
-std::optional<double> point_from(const Segment& segment, Sync sync, double position) {
+}  // namespace
+
+std::optional<double> sync_point_from(const Segment& segment, Sync sync, double position) {
     if (sync.kind == Sync::Kind::end) return std::nullopt;
     if (sync.kind == Sync::Kind::marker) {
         for (const Marker& marker : segment.markers) {
@@ -26,6 +27,8 @@ std::optional<double> point_from(const Segment& segment, Sync sync, double posit
     return grid.seconds_of(grid.beat_number(rounded_up(grid.beats_before(beat), sync.every)));
 }
 
+namespace {
+
 // A point before the end of the pass, if it has one.
 std::optional<SyncPoint> point_within(const Moment& moment, const Pass& pass, Sync sync, Instant earliest) {
     const Clock clock = moment.clock;
@@ -39,7 +42,7 @@ std::optional<SyncPoint> point_within(const Moment& moment, const Pass& pass, Sy
     }
     // Whatever rounds to the earliest frame is in time.
     const double from = std::max(pass.position_at(earliest.plus(-0.5), clock), pass.from - (segment->sample / 2));
-    const std::optional<double> position = point_from(*segment, sync, from);
+    const std::optional<double> position = sync_point_from(*segment, sync, from);
     if (!position || *position >= pass.to - segment->slack()) return std::nullopt;
     return point(pass.time_of(*position, clock), *position);
 }

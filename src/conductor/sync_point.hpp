@@ -13,6 +13,8 @@ struct SyncPoint {
     Pace pace{};
 };
 
+// The first point of the grid or the markers at or after `position`.
+std::optional<double> sync_point_from(const Segment& segment, Sync sync, double position);
 // False in silence, in a rest, and once the current music has ended.
 bool music_is_playing(const Moment& moment);
 // The first point that leaves `room` seconds between now and itself.

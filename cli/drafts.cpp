@@ -1,0 +1,47 @@
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "session.hpp"
+#include "staged_file.hpp"
+#include "terminal.hpp"
+#include "tools.hpp"
+
+namespace cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+void refuse_to_overwrite(const std::string& path) {
+    std::error_code ignored;
+    if (fs::exists(fs::symlink_status(path, ignored)))
+        throw Failure{fmt::format("'{}' exists, and is left as it is; move it away to get a new one", path)};
+}
+
+void deliver(const attacca::authoring::Draft& draft, const std::string& path) {
+    StagedFile file{path};
+    file.write(draft.text);
+    refuse_to_overwrite(path);
+    file.commit();
+    for (const std::string& line : draft.summary) fmt::print("{}\n", printable(line));
+    for (const std::string& line : draft.caveats) fmt::print(stderr, "attacca: warning: {}\n", printable(line));
+    fmt::print(stderr, "{}", printable(draft.diagnostics));
+    if (!draft.loads) throw Failure{fmt::format("wrote '{}', which will not play until those errors are mended", path)};
+    fmt::print("Wrote {0}. Hear it with 'attacca studio {0}', and check it with 'attacca audit {0}'.\n", printable(path));
+}
+
+}  // namespace
+
+void init(const Options& options) {
+    const std::string path = (fs::path{options.score} / "score.toml").lexically_normal().generic_string();
+    refuse_to_overwrite(path);
+    deliver(with_progress([&](const auto& progress) { return attacca::authoring::draft_for_folder(options.score, path, progress); }), path);
+}
+
+void import_score(const Options& options) {
+    if (options.output == "-") throw Failure{"a score needs a file, because its paths start from its folder", wrong_call};
+    refuse_to_overwrite(options.output);
+    deliver(unwrapped(attacca::authoring::import_score(options.score, options.output)), options.output);
+}
+
+}  // namespace cli

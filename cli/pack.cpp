@@ -1,0 +1,29 @@
+#include "session.hpp"
+#include "staged_file.hpp"
+#include "tools.hpp"
+
+namespace cli {
+
+void pack(const Options& options) {
+    using Codec = attacca::authoring::PackOptions::Codec;
+    if (options.packing.quality && options.packing.codec != Codec::vorbis && options.packing.codec != Codec::light)
+        throw Failure{"--quality needs --codec vorbis or --codec light", wrong_call};
+    std::optional<StagedFile> bank;
+    std::size_t size = 0;
+    const auto packed = with_progress([&](const auto& progress) {
+        const auto write = [&](std::string_view bytes) {
+            progress(1);
+            (bank ? *bank : bank.emplace(options.output)).write(bytes);
+            size += bytes.size();
+        };
+        return attacca::authoring::pack(
+            options.score, options.packing, [&](const std::string& input) { protect(input, options.output); }, write, progress);
+    });
+    if (bank) bank->commit();
+    fmt::print(stderr, "{}", printable(packed.warnings));
+    if (options.output == "-") return;
+    fmt::print("Wrote {}: {:.1f} MB. Of its {} audio files {} stream from disk, and {:.1f} MB stay in memory.\n", printable(options.output),
+               static_cast<double>(size) / 1e6, packed.files, packed.streams, static_cast<double>(packed.bytes_held) / 1e6);
+}
+
+}  // namespace cli

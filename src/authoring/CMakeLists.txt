@@ -1,0 +1,9 @@
+pkg_check_modules(attacca_authoring_deps REQUIRED QUIET IMPORTED_TARGET libebur128 kissfft-float pugixml)
+find_library(ATTACCA_BASE64 b64 REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(attacca_authoring STATIC ${sources})
+target_link_libraries(attacca_authoring PUBLIC attacca_objects PRIVATE PkgConfig::attacca_authoring_deps ${ATTACCA_BASE64})
+
+file(GLOB cold_sources CONFIGURE_DEPENDS drafting/*.cpp importing/*.cpp)
+set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)

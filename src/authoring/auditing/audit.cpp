@@ -1,0 +1,125 @@
+#include <algorithm>
+#include <map>
+
+#include "assets/bank.hpp"
+#include "authoring/auditing/subject.hpp"
+#include "authoring/project.hpp"
+#include "authoring/workers.hpp"
+
+namespace attacca::authoring {
+namespace {
+
+// Up to this much audio is decoded once, rather than for each scene.
+constexpr std::size_t most_decoded = std::size_t{1} << 30;
+
+void listen_to_recordings(Score& score, Subject& subject, const Progress& progress) {
+    std::vector<std::size_t> sizes{0};
+    for (const Recording& recording : score.recordings)
+        sizes.push_back(sizes.back() + bytes_in(recording.frames, recording.clip->facts.storage));
+    subject.features = for_each_index(score.recordings.size(), progress, [&](std::size_t index) {
+        const Decoded audio{score.recordings[index].clip};
+        if (audio.clip && sizes[index + 1] <= most_decoded) score.recordings[index].clip = audio.clip;
+        return features_of(audio.samples, audio.rate);
+    });
+}
+
+void compare_states(Subject& subject) {
+    const Score& score = *subject.score;
+    std::map<std::tuple<SegmentId, PlaylistId, StingerId, std::vector<float>>, StateId> seen;
+    for (std::size_t index = 0; index < score.states.slots(); ++index) {
+        const StateId id = StateId::at(index);
+        const State& state = score.states[id];
+        subject.levels.push_back(fullest_levels(score, id));
+        const std::tuple sound{state.music.segment, state.music.playlist, state.stinger, subject.levels.back()};
+        subject.twins.push_back(seen.try_emplace(sound, id).first->second);
+    }
+}
+
+}  // namespace
+
+const char* name_of(Severity severity) { return std::array{"error", "warning", "note"}[static_cast<std::size_t>(severity)]; }
+
+std::size_t Audit::count(Severity severity) const {
+    return static_cast<std::size_t>(std::ranges::count(findings, severity, &Finding::severity));
+}
+
+int Subject::line_of(std::string_view section, std::string_view name) const {
+    const Node* table = document.find(section);
+    const Node* entry = table != nullptr ? table->find(name) : nullptr;
+    return entry != nullptr ? entry->key_place.line : 0;
+}
+
+std::string Subject::file_of(ClipId clip) const {
+    const std::string& path = score->recordings[clip.index].path;
+    return path.starts_with(folder) ? path.substr(folder.size()) : path;
+}
+
+void Overs::add(std::span<const float> samples) {
+    for (std::size_t index = 0; index < samples.size(); ++index) {
+        const float height = std::abs(samples[index]);
+        count += height > 1 ? 1 : 0;
+        if (height <= peak) continue;
+        peak = height;
+        peak_at = frames + static_cast<std::int64_t>(index / 2);
+    }
+    frames += std::ssize(samples) / 2;
+}
+
+std::optional<Finding> Overs::finding(const std::string& where, int line, const Scene& scene) const {
+    // Lossy audio overshoots by a little, for a few samples, which no one hears.
+    const double over = decibels_of(peak);
+    if (over < 0.05) return std::nullopt;
+    const double share = static_cast<double>(count) / static_cast<double>(2 * frames);
+    const double at = static_cast<double>(peak_at) / scene.rate;
+    return Finding{"clipping",
+                   share > 0.01 || over > 6 ? Severity::error : Severity::warning,
+                   fmt::format("{} peaks {:.1f} dB over full scale, with {} samples over", where, over, count),
+                   fmt::format("Lower the music bus's 'gain' by {:.0f} dB, or give the bus a 'limit'.", std::ceil(over + 0.5)),
+                   line,
+                   scene.excerpt(at)};
+}
+
+Finding click_finding(double height, const std::string& where, std::string advice, int line, const Scene& scene, double at) {
+    return {"seam-click",
+            height > 0.3 ? Severity::error : Severity::warning,
+            fmt::format("{} clicks: the wave jumps by {:.2f}, which is {:.0f} dBFS", where, height, decibels_of(height)),
+            std::move(advice),
+            line,
+            scene.excerpt(at)};
+}
+
+void gather(Audit& audit, std::vector<Findings> lists) {
+    for (Findings& list : lists) std::ranges::move(list, std::back_inserter(audit.findings));
+}
+
+Result<Audit> audit(const std::string& path, const Progress& progress) {
+    auto project = open_project(path, false);
+    if (!project) return pass_on(project);
+    for (const auto& [name, clip] : project->source.clips) {
+        if (const Result<> read = verify_streams(*clip); !read) return fail_at(path, read.error().message);
+    }
+    Audit audit{path, project->inputs()};
+    check_expectations(*project->score, project->diagnostics);
+    for (const Diagnostic& each : project->diagnostics.list()) {
+        audit.findings.push_back({"score", each.is_error ? Severity::error : Severity::warning, each.message,
+                                  "'attacca check' says this too.", each.place.line});
+    }
+
+    Subject subject{nullptr, project->score, parse_toml(project->source.text, project->diagnostics).value_or(Node{})};
+    subject.folder = path_beside(path, "");
+    listen_to_recordings(*project->score, subject, part_of(progress, 0, 0.4));
+    subject.score = std::make_shared<const Score>(at_rest(*project->score));
+    if (!subject.score->recordings.empty()) subject.rate = std::clamp(subject.score->recordings.front().rate, 16000, 96000);
+    compare_states(subject);
+
+    audit_stems(subject, audit, part_of(progress, 0.4, 0.45));
+    audit_seams(subject, audit, part_of(progress, 0.45, 0.5));
+    audit_states(subject, audit, part_of(progress, 0.5, 0.75));
+    audit_changes(subject, audit, part_of(progress, 0.75, 0.97));
+    audit_stingers(subject, audit, part_of(progress, 0.97, 1));
+    audit_ducks(subject, audit);
+    std::ranges::stable_sort(audit.findings, {}, [](const Finding& each) { return std::pair{each.severity, each.line}; });
+    return audit;
+}
+
+}  // namespace attacca::authoring

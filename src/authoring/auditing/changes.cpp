@@ -1,0 +1,244 @@
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <set>
+
+#include "authoring/auditing/subject.hpp"
+#include "authoring/listening/edges.hpp"
+#include "authoring/workers.hpp"
+#include "conductor/pass.hpp"
+#include "conductor/sync_point.hpp"
+
+// Each state into each other.
+namespace attacca::authoring {
+namespace {
+
+constexpr std::size_t most_pairs = 4000;
+constexpr double lead_seconds = 1.5;
+constexpr double level_step = 0.05;
+constexpr std::size_t steps_in_moment = 6;
+
+struct Pair {
+    StateId from;
+    StateId to;
+    TransitionId id;
+    Transition transition;
+};
+
+struct Route {
+    const Score& score;
+    const Pair& pair;
+    Music from = score.states[pair.from].music;
+    Music to = score.states[pair.to].music;
+    SegmentId first = opening_pass(score, from, {}, score.pace).segment;
+    Pace pace = first ? score.segments[first].grid.pace_at(0, score.pace) : score.pace;
+
+    [[nodiscard]] double fade() const {
+        const Duration usual{pair.transition.at.kind == Sync::Kind::now ? 2.0 : 0};
+        return std::max(pair.transition.fade_in.value_or(usual).seconds(pace), pair.transition.fade_out.value_or(usual).seconds(pace));
+    }
+
+    // What the sync point must leave before itself.
+    [[nodiscard]] double room() const {
+        const Transition& transition = pair.transition;
+        const Music entered = transition.via ? Music{transition.via, {}} : to;
+        const bool picks_up = transition.at.kind != Sync::Kind::now && (transition.via || to != from) &&
+                              (transition.via || transition.enter <= Enter::start);
+        return std::max(picks_up ? lead_in(score, opening_pass(score, entered, {}, pace)) : 0,
+                        transition.fade_ends_on_sync ? fade() : 0);
+    }
+
+    [[nodiscard]] double point_after(const Segment& segment, double position) const {
+        const Sync at = pair.transition.at;
+        if (at.kind == Sync::Kind::now || (at.on_grid() && !segment.grid)) return position;
+        return std::min(sync_point_from(segment, at, position).value_or(segment.length), segment.length);
+    }
+
+    [[nodiscard]] double longest_wait() const {
+        double longest = 0;
+        for (const SegmentId id : score.segments_of(from)) {
+            const Segment& segment = score.segments[id];
+            for (double position = 0; position < segment.length;) {
+                const double next = point_after(segment, position + 1e-4);
+                if (next == position + 1e-4) break;
+                longest = std::max(longest, next - position);
+                position = next;
+            }
+        }
+        return from ? longest + room() : 0;
+    }
+};
+
+std::vector<double> moments_of(std::span<const float> audio, int rate) {
+    const auto step = static_cast<std::size_t>(2 * level_step * rate);
+    std::vector<double> energies;
+    for (std::size_t first = 0; first + step <= audio.size(); first += step) {
+        const auto part = audio.subspan(first, step);
+        energies.push_back(std::transform_reduce(part.begin(), part.end(), part.begin(), 0.0F) / static_cast<double>(step));
+    }
+    std::vector<double> moments;
+    for (std::size_t first = 0; first + steps_in_moment <= energies.size(); ++first) {
+        const auto part = std::span{energies}.subspan(first, steps_in_moment);
+        moments.push_back(decibels(std::accumulate(part.begin(), part.end(), 0.0) / steps_in_moment));
+    }
+    return moments;
+}
+
+// A finding, and how bad it is beside others of its kind.
+using Weighed = std::pair<double, Finding>;
+
+struct Trial {
+    Scene scene;
+    double lands = 0;
+    std::string where;
+    int line = 0;
+};
+
+// Holds the change against the music going on without it, and against a plain cut.
+std::optional<Weighed> find_dip(const Trial& trial, const std::vector<double>& heard, const std::shared_ptr<const Score>& with_cuts) {
+    Scene staying = trial.scene;
+    staying.cues.pop_back();
+    Scene cutting = trial.scene;
+    cutting.score = with_cuts;
+    cutting.cues.back().at = Frame{cutting.frame_at(trial.lands) - 1};
+    const std::vector<double> before = moments_of(staying.render(), staying.rate);
+    const std::vector<double> after = moments_of(cutting.render(), cutting.rate);
+    std::pair<double, std::size_t> deepest{0, 0};
+    for (std::size_t step = 0; step < heard.size(); ++step) {
+        const double due = std::min(before[step], after[step]);
+        if (due > -55) deepest = std::max(deepest, {std::min(due - heard[step], 60.0), step});
+    }
+    const auto [depth, step] = deepest;
+    if (depth < 5) return std::nullopt;
+    return Weighed{depth,
+                   {"level-dip", Severity::warning, fmt::format("{} dips by {:.0f} dB", trial.where, depth),
+                    "Give the transition one 'fade' for both sides, at equal power. If it has that, the two are out of phase.",
+                    trial.line, trial.scene.excerpt((static_cast<double>(step) + (steps_in_moment / 2.0)) * level_step)}};
+}
+
+std::vector<Weighed> check_pair(const Subject& subject, const Pair& pair, const std::shared_ptr<const Score>& with_cuts,
+                                const std::set<std::string>& clipping_states) {
+    const Score& score = *subject.score;
+    const Route route{score, pair};
+    const std::string& from = score.states.name(pair.from);
+    const std::string& to = score.states.name(pair.to);
+    double point = 0;
+    if (route.first) {
+        const Segment& segment = score.segments[route.first];
+        point = route.point_after(segment, std::min(segment.length, std::max(0.37 * segment.length, route.room() + 0.1)));
+    }
+    const double asked = std::max(0.0, point - route.room() - (pair.transition.at.kind == Sync::Kind::now ? 0 : 0.02));
+    const double position = std::max(asked - lead_seconds, 1e-6);
+    const double bridge = pair.transition.via ? score.segments[pair.transition.via].length : 0;
+    Trial trial{{subject.score, 0, subject.rate}, std::max(point - position, 0.1),
+                fmt::format("the change from '{}' to '{}'", from, to),
+                pair.id ? pair.transition.place.line : subject.line_of("states", to)};
+    trial.scene.seconds = trial.lands + std::min(std::max(route.fade(), bridge), 30.0) + 1.5;
+    trial.scene.open_in(pair.from, position);
+    trial.scene.cue(std::max(asked - position, 0.05), {Command::Kind::state, to});
+    const std::vector<float> audio = trial.scene.render();
+
+    std::vector<Weighed> found;
+    Overs overs;
+    overs.add(audio);
+    auto clipping = overs.finding(trial.where, trial.line, trial.scene);
+    if (clipping && !clipping_states.contains(from) && !clipping_states.contains(to)) found.emplace_back(overs.peak, *clipping);
+    for (const double at : {trial.lands, trial.lands + bridge}) {
+        const auto height = route.from != route.to ? click_at(samples_of(audio), subject.rate, trial.scene.frame_at(at)) : std::nullopt;
+        if (!height) continue;
+        found.emplace_back(*height, click_finding(*height, trial.where, "Give the transition a 'fade' of 10 ms, or start the file from silence.",
+                                                  trial.line, trial.scene, at));
+        break;
+    }
+    if (!route.from || !route.to) return found;
+    const auto hole = hole_at(samples_of(audio), subject.rate, trial.scene.frame_at(trial.lands + bridge + 0.05));
+    const Features& opening = subject.features[score.segments[score.segments_of(route.to).front()].parts.front().takes.front().clip.index];
+    if (hole && hole->seconds > 0.5 && route.from != route.to && opening.peak > 0.001) {
+        found.emplace_back(hole->seconds, Finding{"gap", Severity::warning, fmt::format("{} leaves {:.1f} s of silence", trial.where, hole->seconds),
+                                                  "Trim the silence from the start of the new music, or give its length as 'pickup'.",
+                                                  trial.line, trial.scene.excerpt(trial.lands)});
+    } else if (route.fade() > 0) {
+        if (auto dip = find_dip(trial, moments_of(audio, subject.rate), with_cuts)) found.push_back(std::move(*dip));
+    }
+    return found;
+}
+
+// Every pair that sounds different. Past the limit, those that the score names and a spread of the rest.
+std::vector<Pair> pairs_of(const Subject& subject, Audit& audit) {
+    const Score& score = *subject.score;
+    const std::vector<StateId>& states = score.states.ids();
+    std::set<std::pair<StateId, StateId>> wanted;
+    const std::size_t reach = std::clamp<std::size_t>(most_pairs / std::max<std::size_t>(states.size(), 1), 1, states.size());
+    for (std::size_t index = 0; index < states.size(); ++index) {
+        for (std::size_t step = 1; step <= reach; ++step) wanted.insert({states[index], states[(index + step) % states.size()]});
+        for (const auto& [to, id] : score.states[states[index]].to_named) wanted.insert({states[index], to});
+    }
+    if (reach + 1 < states.size()) {
+        audit.findings.push_back({"score", Severity::note,
+                                  fmt::format("with {} states, each was heard into the next {} and into those that a transition pairs it with",
+                                              states.size(), reach),
+                                  "Name any other pair that matters in a transition."});
+    }
+    std::vector<Pair> pairs;
+    std::set<std::tuple<StateId, StateId, TransitionId>> heard;
+    for (const auto& [from, to] : wanted) {
+        if (from == to) continue;
+        const TransitionId id = score.transition_between(from, to);
+        const Pair pair{from, to, id, id ? score.transitions[id.index] : Transition{}};
+        if (const double wait = Route{score, pair}.longest_wait(); wait > 0)
+            audit.waits.push_back({score.states.name(from), score.states.name(to), wait, pair.transition.place.line});
+        ++audit.changes;
+        if (heard.insert({subject.twins[from.index], subject.twins[to.index], id}).second) pairs.push_back(pair);
+    }
+    return pairs;
+}
+
+void note_long_waits(Audit& audit) {
+    constexpr double longest_unremarked = 10;
+    std::ranges::stable_sort(audit.waits, std::greater{}, &Wait::seconds);
+    std::set<int> noted;
+    for (const Wait& wait : audit.waits) {
+        if (wait.seconds <= longest_unremarked || !noted.insert(wait.line).second) continue;
+        audit.findings.push_back({"long-wait", wait.seconds > 3 * longest_unremarked ? Severity::warning : Severity::note,
+                                  fmt::format("the change from '{}' to '{}' can wait {:.1f} s for its sync point", wait.from, wait.to, wait.seconds),
+                                  "If the game needs it sooner, give 'at' a shorter grid, or add markers.", wait.line});
+    }
+}
+
+}  // namespace
+
+void audit_changes(const Subject& subject, Audit& audit, const Progress& progress) {
+    const std::vector<Pair> pairs = pairs_of(subject, audit);
+    note_long_waits(audit);
+    const auto with_cuts = std::make_shared<Score>(*subject.score);
+    if (!with_cuts->any_to_any) {
+        with_cuts->any_to_any = TransitionId::at(with_cuts->transitions.size());
+        with_cuts->transitions.emplace_back();
+    }
+    for (Transition& each : with_cuts->transitions) {
+        each.fade_in = each.fade_out = Duration{};
+        each.at = {};
+    }
+    std::set<std::string> clipping_states;
+    for (const Loudness& each : audit.states) {
+        if (each.true_peak > 0) clipping_states.insert(each.state);
+    }
+
+    // One transition's fault shows in many pairs, so only the worst of each kind is kept.
+    std::map<std::pair<std::string, int>, std::pair<Weighed, int>> worst;
+    for (auto& found : for_each_index(pairs.size(), progress, [&](std::size_t index) {
+             return check_pair(subject, pairs[index], with_cuts, clipping_states);
+         })) {
+        for (Weighed& each : found) {
+            auto& [kept, count] = worst[{each.second.kind, each.second.line}];
+            if (count++ == 0 || each.first > kept.first) kept = std::move(each);
+        }
+    }
+    for (auto& [key, entry] : worst) {
+        auto& [weighed, count] = entry;
+        if (count > 1) weighed.second.message += fmt::format(", the worst of {} such changes", count);
+        audit.findings.push_back(std::move(weighed.second));
+    }
+}
+
+}  // namespace attacca::authoring

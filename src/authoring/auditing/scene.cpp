@@ -1,0 +1,182 @@
+#include "authoring/auditing/scene.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "engine/engine.hpp"
+#include "score/resolver.hpp"
+
+namespace attacca::authoring {
+namespace {
+
+std::vector<float> levels_in(const Score& score, const Situation& situation) {
+    const LayerSet active = resolve_layers(score, situation);
+    std::vector<float> levels(score.stems.slots());
+    for (const StemId stem : stems_of(score, score.states[situation.state].music)) {
+        double driven = 0;
+        if (const DriveId drive = score.stems[stem].drive) {
+            for (const Mapping& curve : score.drives[drive].curves) driven += curve.at(situation.values);
+        }
+        levels[stem.index] = stem_level(score, situation.state, active, stem, false) * math::gain_of_db(driven);
+    }
+    return levels;
+}
+
+// Tries one change at a time, and keeps those that add to the sound.
+Situation fullest_situation(const Score& score, StateId state) {
+    constexpr std::size_t most_tried = 8;
+    Situation best = default_situation(score);
+    best.state = state;
+    double most = -1;
+    const auto attempt = [&](const Situation& situation) {
+        const std::vector<float> levels = levels_in(score, situation);
+        const double power = std::inner_product(levels.begin(), levels.end(), levels.begin(), 0.0);
+        if (power <= most) return;
+        most = power;
+        best = situation;
+    };
+    attempt(best);
+    Situation tagged = best;
+    for (const TagId tag : score.tags.ids()) tagged.tags.set(tag.index);
+    attempt(tagged);
+    for (const ParameterId id : score.parameters.ids()) {
+        const Parameter& parameter = score.parameters[id];
+        std::vector<double> values{parameter.low, parameter.high};
+        for (std::size_t index = 0; index < parameter.range_lows.size(); index += 1 + (parameter.range_lows.size() / most_tried))
+            values.push_back(parameter.clamped(parameter.range_lows[index]));
+        for (const double value : values) {
+            tagged.values = best.values;
+            for (Situation situation : {best, tagged}) {
+                situation.values[id.index] = value;
+                attempt(situation);
+            }
+        }
+    }
+    return best;
+}
+
+SegmentId add_segment(Score& into, const Score& from, Segment segment, const char* name) {
+    for (Part& part : segment.parts) {
+        part.stem = into.stems.declare(from.stems.name(part.stem));
+        part.bus = Score::master;
+        part.takes.resize(1);
+        into.recordings.push_back(from.recordings[part.takes.front().clip.index]);
+        part.takes.front().clip = ClipId::at(into.recordings.size() - 1);
+    }
+    segment.successors.clear();
+    segment.markers.clear();
+    into.longest_pickup = std::max(into.longest_pickup, segment.pickup);
+    const SegmentId id = into.segments.declare(name);
+    into.segments[id] = std::move(segment);
+    return id;
+}
+
+}  // namespace
+
+void Scene::cue(double at, Cue given) {
+    given.at = Frame{frame_at(at)};
+    cues.push_back(std::move(given));
+}
+
+void Scene::open_in(StateId state, double position) {
+    using Kind = Command::Kind;
+    const Situation fullest = fullest_situation(*score, state);
+    for (const ParameterId id : score->parameters.ids())
+        cue(0, {.kind = Kind::set, .name = score->parameters.name(id), .value = fullest.values[id.index]});
+    for (const TagId id : score->tags.ids()) {
+        if (fullest.tags[id.index] && id.index < limits::tags_set) cue(0, {Kind::tag, score->tags.name(id)});
+    }
+
+    cue(0, {Kind::state, score->states.name(state)});
+    if (position > 0) cue(0, {Kind::seek, fmt::format("{:.9f} s", position)});
+}
+
+void Scene::render(const std::function<void(std::span<const float>)>& listener) const {
+    constexpr std::int64_t block = 8192;
+    // The first state is the start state, so that no transition or bridge comes into it.
+    const auto started = std::make_shared<Score>(*score);
+    const auto first = std::ranges::find(cues, Command::Kind::state, &Cue::kind);
+    if (first != cues.end()) started->start = score->states.find(first->name);
+    if (started->start) started->states[started->start].stinger = {};
+    Engine engine{{.clock = {rate}, .own_thread = false}, started};
+    for (const Cue& each : cues) std::ignore = engine.controller().send(each);
+    std::vector<float> samples;
+    for (std::int64_t left = frame_at(seconds); left > 0; left -= block) {
+        samples.resize(static_cast<std::size_t>(2 * std::min(left, block)));
+        engine.renderer().render_offline({nullptr, samples.data()}, {std::ssize(samples) / 2});
+        listener(samples);
+    }
+}
+
+std::vector<float> Scene::render() const {
+    std::vector<float> all;
+    all.reserve(static_cast<std::size_t>(2 * frame_at(seconds)));
+    render([&](std::span<const float> samples) { all.insert(all.end(), samples.begin(), samples.end()); });
+    return all;
+}
+
+std::function<Excerpt()> Scene::excerpt(double mark) const {
+    constexpr double before = 1.5;
+    constexpr double after = 3;
+    Scene scene = *this;
+    scene.seconds = mark + after;
+    return [scene, mark] {
+        Excerpt excerpt{{}, scene.rate, std::min(mark, double{before})};
+        std::int64_t unwanted = 2 * scene.frame_at(mark - excerpt.mark);
+        scene.render([&](std::span<const float> samples) {
+            const std::int64_t skipped = std::min(unwanted, std::ssize(samples));
+            unwanted -= skipped;
+            excerpt.samples.insert(excerpt.samples.end(), samples.begin() + skipped, samples.end());
+        });
+        // Its own ends must not sound like the fault.
+        const std::size_t size = excerpt.samples.size();
+        const auto ramp = static_cast<float>(2 * scene.frame_at(0.02));
+        for (std::size_t index = 0; index < size; ++index) {
+            const std::size_t from_edge = std::min(mark > 0 ? index : size, size - 1 - index);
+            excerpt.samples[index] *= std::min(1.0F, static_cast<float>(from_edge) / ramp);
+        }
+        return excerpt;
+    };
+}
+
+Samples samples_of(std::span<const float> audio) {
+    return {std::as_bytes(audio).data(), std::ssize(audio) / 2, Storage::floats};
+}
+
+Score at_rest(Score score) {
+    score.start = {};
+    score.rules.clear();
+    for (const SegmentId id : score.segments.ids()) {
+        score.segments[id].end = {};
+        for (Part& part : score.segments[id].parts) part.chance.reset();
+    }
+    for (const PlaylistId id : score.playlists.ids()) score.playlists[id].end = {};
+    return score;
+}
+
+Scene scene_of_segments(const Score& score, const Segment& first, const Segment* sequel, bool joined_as_playlist) {
+    const auto alone = std::make_shared<Score>();
+    alone->pace = score.pace;
+    alone->buses.declare("master");
+    Music music{add_segment(*alone, score, first, "first"), {}};
+    if (sequel != nullptr) {
+        const SegmentId second = add_segment(*alone, score, *sequel, "second");
+        if (joined_as_playlist) {
+            const PlaylistId list = alone->playlists.declare("both");
+            alone->playlists[list].items = {{music}, {{second, {}}}};
+            music = {{}, list};
+        } else {
+            alone->segments[music.segment].successors = {{second}};
+        }
+    }
+    alone->states[alone->states.declare("only")].music = music;
+    return {alone, 0, std::max(alone->recordings.front().rate, limits::lowest_output_rate)};
+}
+
+std::vector<float> fullest_levels(const Score& score, StateId state) {
+    return levels_in(score, fullest_situation(score, state));
+}
+
+}  // namespace attacca::authoring

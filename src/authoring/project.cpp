@@ -1,0 +1,35 @@
+#include "authoring/project.hpp"
+
+#include "engine/source.hpp"
+
+namespace attacca::authoring {
+
+std::vector<std::string> Project::inputs() const {
+    std::vector<std::string> paths{source.path};
+    if (source.packed) return paths;
+    for (const auto& [path, clip] : source.clips) paths.push_back(path_beside(source.path, path));
+    for (const auto& [path, bytes] : source.other_files) paths.push_back(path_beside(source.path, path));
+    return paths;
+}
+
+tl::unexpected<Error> fail_at(const std::string& path, const std::string& message, Place place) {
+    Diagnostics diagnostics{path};
+    diagnostics.error(place, message);
+    return fail(diagnostics.text());
+}
+
+Result<Project> open_project(const std::string& path, bool whole, const OpenFile& open) {
+    auto source = read_source(open, path, whole);
+    if (!source) return fail_at(path, source.error().message);
+    Project project{std::move(*source), nullptr, Diagnostics{path}};
+    project.score = compile(project.source, open, project.diagnostics);
+    if (!project.score) return fail(project.diagnostics.text());
+    return project;
+}
+
+Decoded::Decoded(const std::shared_ptr<const Clip>& source)
+    : clip(source->codec ? decoded_whole(*source).value_or(nullptr) : source), rate(source->facts.rate) {
+    if (clip) samples = {clip->held.data(), clip->facts.frames, clip->facts.storage};
+}
+
+}  // namespace attacca::authoring

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "authoring/authoring.hpp"
+#include "compiler/compiler.hpp"
+
+namespace attacca::authoring {
+
+// A score or a bank, opened and compiled.
+struct Project {
+    ScoreSource source;
+    std::shared_ptr<Score> score;
+    Diagnostics diagnostics;
+
+    [[nodiscard]] std::vector<std::string> inputs() const;
+};
+
+Result<Project> open_project(const std::string& path, bool whole, const OpenFile& open = open_on_disk);
+// An error about a whole file, as the compiler would print it.
+tl::unexpected<Error> fail_at(const std::string& path, const std::string& message, Place place = {});
+
+// The samples of a clip, which this keeps alive.
+struct Decoded {
+    std::shared_ptr<const Clip> clip;
+    Samples samples;
+    int rate = 0;
+
+    // Silent where a bank could not be read.
+    explicit Decoded(const std::shared_ptr<const Clip>& source);
+};
+
+}  // namespace attacca::authoring
