@@ -1,4 +1,4 @@
-# The libraries that Attacca links. The installed package reads this file too, for the static library.
+# The libraries that Attacca links.
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 set(attacca_pkg_modules libhwy flac vorbis ogg opus)

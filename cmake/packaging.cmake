@@ -5,13 +5,16 @@ install(TARGETS attacca_static attacca_shared EXPORT attacca-targets)
 install(DIRECTORY include/attacca TYPE INCLUDE)
 install(EXPORT attacca-targets NAMESPACE attacca:: DESTINATION ${package_folder})
 write_basic_package_version_file(attacca-config-version.cmake COMPATIBILITY SameMajorVersion)
-install(FILES cmake/attacca-config.cmake cmake/dependencies.cmake ${PROJECT_BINARY_DIR}/attacca-config-version.cmake
+install(FILES cmake/attacca-config.cmake ${PROJECT_BINARY_DIR}/dependencies.cmake ${PROJECT_BINARY_DIR}/attacca-config-version.cmake
         DESTINATION ${package_folder})
 
 # Relative to the file itself, so that the tarball works wherever it is unpacked.
 file(RELATIVE_PATH pc_to_prefix /prefix/${CMAKE_INSTALL_LIBDIR}/pkgconfig /prefix)
 string(REGEX REPLACE "/$" "" pc_to_prefix ${pc_to_prefix})
+list(TRANSFORM attacca_deps_LIBRARIES PREPEND -l OUTPUT_VARIABLE pc_private_libraries)
+list(JOIN pc_private_libraries " " pc_private_libraries)
 configure_file(cmake/attacca.pc.in attacca.pc @ONLY)
+configure_file(cmake/dependencies.cmake.in dependencies.cmake @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/attacca.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
 install(FILES LICENSE README.md CHANGELOG.md TYPE DOC)

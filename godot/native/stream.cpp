@@ -13,7 +13,8 @@ Variant file_access(const char* method, const std::string& path) {
     return Variant::singleton("ClassDB").call("class_call_static", {"FileAccess", method, path});
 }
 
-// Serves a score's files from a dictionary, which it first fills from Godot's file system if it is told to.
+// Serves a score's files from a dictionary, which it first fills from Godot's file system if it is told to. A bank is
+// read where it lies instead, so that it can stream.
 struct Folder {
     Variant files;
     bool fetches;
@@ -25,6 +26,11 @@ struct Folder {
         const Folder& folder = *static_cast<Folder*>(user);
         const std::string path = Variant{given}.call("simplify_path").text();
         folder.asked.call("append", {path});
+        if (path.ends_with(".bank") && file_access("file_exists", path).flag()) {
+            const Variant disk = Variant::singleton("ClassDB").call("class_call_static", {"FileAccess", "open", path, 1});
+            *size = static_cast<std::uint64_t>(disk.call("get_length").whole());
+            return new Open{disk, {}};
+        }
         if (folder.fetches && file_access("file_exists", path).flag())
             folder.files.call("set", {path, file_access("get_file_as_bytes", path)});
         if (!folder.files.call("has", {path}).flag()) return nullptr;
@@ -35,7 +41,13 @@ struct Folder {
     }
 
     static std::uint64_t read(void* /*user*/, void* file, std::uint64_t offset, void* into, std::uint64_t size) {
-        const std::span<const std::uint8_t> bytes = static_cast<Open*>(file)->bytes;
+        std::span<const std::uint8_t> bytes = static_cast<Open*>(file)->bytes;
+        Variant fetched;
+        if (const Variant& disk = static_cast<Open*>(file)->owner; disk.type() == GDEXTENSION_VARIANT_TYPE_OBJECT) {
+            disk.call("seek", {static_cast<std::int64_t>(std::exchange(offset, 0))});
+            fetched = disk.call("get_buffer", {static_cast<std::int64_t>(size)});
+            bytes = fetched.bytes();
+        }
         if (offset >= bytes.size()) return 0;
         size = std::min<std::uint64_t>(size, bytes.size() - offset);
         std::memcpy(into, bytes.data() + offset, size);

@@ -50,6 +50,12 @@ def test_the_resource_holds_its_audio(project, noise):
     assert np.array_equal(audio[200:], noise[24200:25000])
 
 
+def test_a_bank_streams(project, attacca, noise):
+    attacca("pack", project.folder / "noise.toml", "--stream", "always", "-o", project.folder / "audio/noise.bank")
+    heard = np.trim_zeros(project.trial("stream.a_bank_that_streams")[0][:, 0], "f")
+    assert len(heard) > 1.5 * RATE and np.array_equal(heard, np.resize(noise[:, 0], len(heard)))
+
+
 def test_it_plays_in_any_player_on_any_bus(project):
     assert gains(project.trial("stream.on_any_bus")[0]) == pytest.approx([0.5012, 0], abs=1e-4)
 

@@ -2,6 +2,7 @@ import json
 import shutil
 
 import numpy as np
+import soundfile
 
 # Stands in for a player: visits each scene of the example, and records what is heard.
 VISITOR = """extends Node
@@ -39,6 +40,26 @@ def test_the_editor_follows_stems_shows_errors_auditions_and_sets_up_buses(proje
     assert {"Play", "left", "right", "dialogue"} <= set(notes["buttons"])
     assert any(label.startswith("bar ") for label in notes["playing"])
     assert "Reverb_Outdoor" in (edited.folder / "default_bus_layout.tres").read_text()
+
+
+def test_import_converts_what_godot_saves(project, attacca, tmp_path):
+    made = type(project)(shutil.copytree(project.folder, tmp_path / "project"))
+    for name, channel in {"left": 0, "right": 1}.items():
+        audio = np.zeros((96000, 2))
+        audio[:, channel] = 0.25
+        soundfile.write(made.folder / f"{name}.ogg", audio, 48000)
+    made.scan()
+    for settings in made.folder.glob("*.ogg.import"):
+        settings.write_text(settings.read_text().replace("bpm=0", "bpm=120").replace("loop=false", "loop=true"))
+    made.trial("stream.save_adaptive_resources")
+
+    said = attacca("import", made.folder / "clips.tres", "-o", "score.toml").stderr
+    assert "holds the previous clip" in said and "AudioStreamGenerator" in said
+    (tmp_path / "cues.txt").write_text("0.7 state both\n5 state turns")
+    attacca("render", "score.toml", "--cues", "cues.txt", "--seconds", 10, "-o", "out.wav")
+    audio = soundfile.read("out.wav")[0]
+    levels = [audio[int(seconds * 48000)] / 0.25 for seconds in (1.9, 3.2, 6.5, 8)]
+    assert np.allclose(levels, [[1, 0], [1, 0.5], [0, 1], [1, 0]], atol=0.03)
 
 
 def test_the_exported_example_plays_its_music(example, tmp_path):

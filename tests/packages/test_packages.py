@@ -4,7 +4,9 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pytest
+import soundfile
 
 
 def run(*command, **options):
@@ -38,7 +40,7 @@ def test_find_package(root, prefix, tmp_path, components):
     assert ("libattacca" in linked) == (components != "static") and "SDL" not in linked
 
 
-def test_fetch_content_builds_the_library_alone(root, tmp_path):
+def test_fetch_content_builds_the_library_alone_and_with_permissive_licences(root, program, tmp_path):
     origin = tmp_path / "origin"
     for name in run("git", "ls-files", "--cached", "--others", "--exclude-standard", cwd=root).splitlines():
         if (root / name).is_file():
@@ -47,8 +49,18 @@ def test_fetch_content_builds_the_library_alone(root, tmp_path):
     git = ["git", "-C", origin, "-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
     for words in ("init -b main", "add .", "commit -m test"):
         run(*git, *words.split())
-    assert "SDL" not in build_consumer(root, tmp_path, f"-DATTACCA_URL={origin.as_uri()}")
+    linked = build_consumer(root, tmp_path, f"-DATTACCA_URL={origin.as_uri()}", "-DATTACCA_PERMISSIVE=ON")
+    assert not re.search("SDL|sndfile|mpg123|ebur128", linked)
     assert not list((tmp_path / "build").rglob("attacca_program*"))
+
+    for name in ("a.wav", "b.mp3"):
+        soundfile.write(tmp_path / name, np.sin(np.arange(48000) / 9) / 4, 48000)
+    (tmp_path / "score.toml").write_text("segments.s.stems = { a = 'a.wav', b = 'b.mp3' }\nstates.a.play = 's'")
+    run(program, "pack", "score.toml", "-o", "plain.bank", cwd=tmp_path)
+    run(program, "pack", "score.toml", "-o", "permissive.bank", "--permissive", cwd=tmp_path)
+    run(tmp_path / "build/in_c", "permissive.bank", "a", cwd=tmp_path)
+    refused = subprocess.run([tmp_path / "build/in_c", "plain.bank", "a"], cwd=tmp_path, capture_output=True)
+    assert refused.returncode != 0 and b"pack --permissive" in refused.stderr
 
 
 def test_pkg_config(root, prefix, tmp_path):

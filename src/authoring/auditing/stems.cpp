@@ -3,6 +3,7 @@
 #include <set>
 
 #include "authoring/auditing/subject.hpp"
+#include "authoring/listening/harmony.hpp"
 #include "authoring/listening/pulse.hpp"
 #include "authoring/workers.hpp"
 
@@ -44,14 +45,15 @@ std::optional<double> offset_of(const Features& features, const Grid& grid, doub
     for (const Onset& onset : features.onsets) {
         if (onset.rise > 3 && onset.seconds > 0.01) sharp.push_back({onset.seconds - origin, onset.weight});
     }
-    if (sharp.size() < 6) return std::nullopt;
+    if (sharp.size() < 6 || 5 * sharp.size() < 2 * features.onsets.size()) return std::nullopt;
     const double reach = grid.pace_at(0, {}).beat / 8;
     std::pair best{0.0, 0.0};
     for (int step = 0; (step * 0.002) - reach <= reach; ++step)
         best = std::max(best, {share_on_grid(sharp, grid, 4, (step * 0.002) - reach), (step * 0.002) - reach});
     auto [share, shift] = best;
     const double as_it_is = std::max(share_on_grid(sharp, grid, 4, 0), share_on_grid(sharp, grid, 3, 0));
-    if (share < 0.5 || std::abs(shift) < 0.018 || as_it_is > 0.5 * share) return std::nullopt;
+    // Sampled instruments take up to 25 ms to speak.
+    if (share < 0.5 || (shift > -0.015 && shift < 0.027) || as_it_is > 0.5 * share) return std::nullopt;
     // Which semiquaver it belongs to is the one that puts most of it on the beat.
     const double other = shift - std::copysign(2 * reach, shift);
     return share_on_grid(sharp, grid, 2, other) > share_on_grid(sharp, grid, 2, shift) + 0.1 ? other : shift;
@@ -110,40 +112,9 @@ void check_timing(const Stems& stems, Findings& findings) {
     }
 }
 
-// How well the pitches of one recording go with another's when they are moved down by some semitones.
-double agreement(const Features& one, const Features& other, std::size_t semitones) {
-    // The same note counts for, and a semitone or a tritone against.
-    constexpr std::array<double, 12> consonance{1, -1, 0, 0.3, 0.3, 0.5, -0.7, 0.5, 0.3, 0.3, 0, -1};
-    constexpr double window = 0.5;
-    double sum = 0;
-    double weight = 1e-12;
-    for (int step = 0; step * window < std::min(one.seconds, other.seconds); ++step) {
-        const Chroma ours = one.chroma_between(step * window, (step + 1) * window);
-        const Chroma theirs = other.chroma_between(step * window, (step + 1) * window);
-        for (std::size_t mine = 0; mine < ours.size(); ++mine) {
-            for (std::size_t yours = 0; yours < theirs.size(); ++yours) {
-                sum += ours[mine] * theirs[yours] * consonance[(mine + 24 - semitones - yours) % 12];
-                weight += ours[mine] * theirs[yours];
-            }
-        }
-    }
-    return sum / weight;
-}
-
-// With three or more pitches that matter: a drum or a drone has no key to clash.
-bool has_a_key(const Features& features) {
-    const Chroma all = features.chroma_between(0, features.seconds);
-    const float strongest = std::ranges::max(all);
-    return features.tonality > 0.25 && std::ranges::count_if(all, [&](float each) { return each > strongest / 5; }) >= 3;
-}
-
-std::optional<std::string> clash_between(const Features& one, const Features& other) {
-    std::pair best{-1.0, std::size_t{0}};
-    for (std::size_t semitones = 0; semitones < 12; ++semitones) best = std::max(best, {agreement(one, other, semitones), semitones});
-    const double as_it_is = agreement(one, other, 0);
-    if (as_it_is > 0.1 || best.first < as_it_is + 0.15 || best.first < 0.15) return std::nullopt;
-    const std::size_t apart = std::min(best.second, 12 - best.second);
-    return fmt::format("{} semitone{} {}", apart, apart == 1 ? "" : "s", best.second <= 6 ? "above" : "below");
+std::string words_for(const Clash& clash) {
+    const int apart = std::abs(clash.semitones_above);
+    return fmt::format("{} semitone{} {}", apart, apart == 1 ? "" : "s", clash.semitones_above > 0 ? "above" : "below");
 }
 
 bool sound_together(const Subject& subject, StemId one, StemId other) {
@@ -151,31 +122,38 @@ bool sound_together(const Subject& subject, StemId one, StemId other) {
 }
 
 void check_keys(const Stems& stems, Findings& findings) {
+    constexpr int most_compared = 16;
     const Subject& subject = stems.subject;
-    const auto features = [&](const Part& part) -> const Features& { return subject.features[part.takes.front().clip.index]; };
+    const auto features = [&](const Part* part) -> const Features& { return subject.features[part->takes.front().clip.index]; };
     std::vector<const Part*> pitched;
     for (const Part& part : stems.segment.parts) {
-        if (has_a_key(features(part))) pitched.push_back(&part);
+        if (has_a_key(features(&part))) pitched.push_back(&part);
     }
-    // The one that goes worst with the rest is reported and left out, so that it does not put them in the wrong.
-    while (pitched.size() > 1) {
-        std::pair<double, const Part*> worst{INFINITY, nullptr};
-        std::string interval;
-        for (const Part* part : pitched) {
-            Features rest;
-            for (const Part* other : pitched) {
-                if (other != part && sound_together(subject, part->stem, other->stem)) rest.add(features(*other).only_pitches());
-            }
-            const double merit = agreement(features(*part), rest, 0);
-            const auto clash = merit < worst.first && merit <= 0.1 ? clash_between(features(*part), rest) : std::nullopt;
-            if (clash) std::tie(worst, interval) = std::pair{std::pair{merit, part}, *clash};
+    const auto clash_of = [&](const Part* part) {
+        Agreement mean{};
+        int count = 0;
+        for (const Part* other : pitched) {
+            if (other == part || count == most_compared || !sound_together(subject, part->stem, other->stem)) continue;
+            ++count;
+            std::ranges::transform(mean, agreement_of(features(part), features(other)), mean.begin(),
+                                   [&](double so_far, double next) { return so_far + ((next - so_far) / count); });
         }
-        if (worst.second == nullptr) return;
+        return clash_in(mean).value_or(Clash{});
+    };
+    // The worst is reported and left out first, so that it does not put the others in the wrong.
+    std::vector<std::pair<double, const Part*>> suspects;
+    for (const Part* part : pitched) suspects.emplace_back(clash_of(part).gain, part);
+    std::ranges::stable_sort(suspects, std::greater{}, [](const auto& each) { return each.first; });
+    for (const auto& [gain, part] : suspects) {
+        const Clash clash = gain > 0 ? clash_of(part) : Clash{};
+        if (clash.gain == 0) continue;
+        // Of two, there is no telling which is wrong.
+        const std::string others = pitched.size() > 2 ? "the stems that it plays with"
+            : fmt::format("'{}'", subject.file_of(pitched[pitched.front() == part ? 1 : 0]->takes.front().clip));
         findings.push_back(stems.finding("key-clash", Severity::warning,
-                                         fmt::format("'{}' in the segment '{}' sounds {} the stems that it plays with",
-                                                     subject.file_of(worst.second->takes.front().clip), stems.name, interval),
-                                         "Export it in their key, unless the clash is meant."));
-        std::erase(pitched, worst.second);
+                                         fmt::format("'{}' in the segment '{}' sounds {} {}", subject.file_of(part->takes.front().clip), stems.name, words_for(clash), others),
+                                         "Export them in one key, unless the clash is meant."));
+        std::erase(pitched, part);
     }
 }
 
@@ -203,10 +181,10 @@ void check_keys_of_tracks(const Stems& stems, Findings& findings) {
             std::abs(score.segments[other].length - stems.segment.length) > stems.segment.slack() || !compared.insert(other).second) {
             continue;
         }
-        const auto clash = clash_between(pitches_of(stems.subject, stems.id), pitches_of(stems.subject, other));
+        const auto clash = clash_in(agreement_of(pitches_of(stems.subject, stems.id), pitches_of(stems.subject, other)));
         if (!clash) continue;
         findings.push_back(stems.finding("key-clash", Severity::warning,
-                                         fmt::format("the segment '{}' sounds {} '{}', which crossfades into it", stems.name, *clash, score.segments.name(other)),
+                                         fmt::format("the segment '{}' sounds {} '{}', which crossfades into it", stems.name, words_for(*clash), score.segments.name(other)),
                                          "Export both in one key, or change between them with a cut on the bar."));
         return;
     }

@@ -231,8 +231,9 @@ Timeline timeline_of(const Passage& passage, const std::vector<Passage>& fellows
     }
     const double beats = study.all.seconds / study.beat();
     const long whole = std::lround(beats);
-    const bool cut_to_beats = study.timeline.tempo && is_whole(beats, study.beat(), study.slack());
     const bool regular = whole % 16 == 0 || whole % 12 == 0 || whole <= 8;
+    const bool dies_away = study.all.seconds - last_activity(study.all) > std::max(1.0, 2 * study.beat());
+    const bool cut_to_beats = is_whole(beats, study.beat(), study.slack()) && (regular || !dies_away);
     if (!study.timeline.tempo) {
         if (loops && fellows.size() == 1) loop_without_tempo(study);
     } else if (cut_to_beats && (regular || !loops || !find_tail(study, loops))) {
