@@ -12,5 +12,5 @@ add_executable(attacca_program ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded_f
 set_target_properties(attacca_program PROPERTIES OUTPUT_NAME attacca)
 target_include_directories(attacca_program PRIVATE .)
 target_compile_options(attacca_program PRIVATE $<$<CONFIG:Release>:-O1>)
-target_link_libraries(attacca_program PRIVATE attacca_authoring attacca_objects CLI11::CLI11 fmt::fmt-header-only
+target_link_libraries(attacca_program PRIVATE attacca_authoring attacca_objects CLI11::CLI11 fmt::fmt
                                               nlohmann_json::nlohmann_json PkgConfig::attacca_program_deps)

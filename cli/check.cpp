@@ -21,8 +21,6 @@ void add_diagnostics(json& list, const attacca::Report& report) {
     }
 }
 
-
-
 }  // namespace
 
 void check(const Options& options) {

@@ -27,7 +27,8 @@ void deliver(const attacca::authoring::Draft& draft, const std::string& path) {
     for (const std::string& line : draft.caveats) fmt::print(stderr, "attacca: warning: {}\n", printable(line));
     fmt::print(stderr, "{}", printable(draft.diagnostics));
     if (!draft.loads) throw Failure{fmt::format("wrote '{}', which will not play until those errors are mended", path)};
-    fmt::print("Wrote {0}. Hear it with 'attacca studio {0}', and check it with 'attacca audit {0}'.\n", printable(path));
+    fmt::print("Wrote {0}. Hear it with 'attacca studio {0}', and check it with 'attacca audit {0}'.\n",
+               printable(path));
 }
 
 }  // namespace
@@ -35,11 +36,15 @@ void deliver(const attacca::authoring::Draft& draft, const std::string& path) {
 void init(const Options& options) {
     const std::string path = (fs::path{options.score} / "score.toml").lexically_normal().generic_string();
     refuse_to_overwrite(path);
-    deliver(with_progress([&](const auto& progress) { return attacca::authoring::draft_for_folder(options.score, path, progress); }), path);
+    deliver(with_progress([&](const auto& progress) {
+                return attacca::authoring::draft_for_folder(options.score, path, progress);
+            }),
+            path);
 }
 
 void import_score(const Options& options) {
-    if (options.output == "-") throw Failure{"a score needs a file, because its paths start from its folder", wrong_call};
+    if (options.output == "-")
+        throw Failure{"a score needs a file, because its paths start from its folder", wrong_call};
     refuse_to_overwrite(options.output);
     deliver(unwrapped(attacca::authoring::import_score(options.score, options.output)), options.output);
 }

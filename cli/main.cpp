@@ -49,22 +49,30 @@ void add_composers_tools(CLI::App& app, Options& options) {
     import.add_option("-o,--output", options.output, "The score to write")->required()->type_name("SCORE");
     import.callback([&] { cli::import_score(options); });
 
-    CLI::App& audit = score_command(app, "audit", "Render every seam and change, and report what a listener would object to", options);
+    CLI::App& audit = score_command(
+        app, "audit", "Render every seam and change, and report what a listener would object to", options);
     audit.add_flag("--json", options.json, "Print JSON");
     audit.add_option("--html", options.output, "Also write a page with waveforms and excerpts")->type_name("FILE");
     audit.callback([&] { cli::audit(options); });
 
-    const auto add_choice = [](CLI::App& command, const char* flag, auto& value, const char* help, std::vector<std::string> words) {
+    const auto add_choice = [](CLI::App& command, const char* flag, auto& value, const char* help,
+                               std::vector<std::string> words) {
         const auto choose = [&value, words](const std::string& word) {
-            value = static_cast<std::remove_reference_t<decltype(value)>>(std::ranges::find(words, word) - words.begin());
+            value =
+                static_cast<std::remove_reference_t<decltype(value)>>(std::ranges::find(words, word) - words.begin());
         };
-        command.add_option_function<std::string>(flag, choose, help)->check(CLI::IsMember(words))->default_str(words.front());
+        command.add_option_function<std::string>(flag, choose, help)
+            ->check(CLI::IsMember(words))
+            ->default_str(words.front());
     };
     CLI::App& pack = score_command(app, "pack", "Write one file to ship", options);
     pack.add_option("-o,--output", options.output, "The bank to write")->required()->type_name("BANK");
     add_choice(pack, "--codec", options.packing.codec, "Transcode the audio", {"keep", "flac", "vorbis", "light"});
-    pack.add_option("--quality", options.packing.quality, "For vorbis and light; the default is 5")->check(CLI::Range(0, 10))->type_name("N");
-    add_choice(pack, "--stream", options.packing.streaming, "Whether audio stays on disk; auto is for banks over 64 MB", {"auto", "always", "never"});
+    pack.add_option("--quality", options.packing.quality, "For vorbis and light; the default is 5")
+        ->check(CLI::Range(0, 10))
+        ->type_name("N");
+    add_choice(pack, "--stream", options.packing.streaming, "Whether audio stays on disk; auto is for banks over 64 MB",
+               {"auto", "always", "never"});
     pack.add_flag("--permissive", options.packing.permissive, "For a runtime with no LGPL code: MP3 becomes FLAC");
     pack.callback([&] { cli::pack(options); });
 }

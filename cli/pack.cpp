@@ -17,13 +17,15 @@ void pack(const Options& options) {
             size += bytes.size();
         };
         return attacca::authoring::pack(
-            options.score, options.packing, [&](const std::string& input) { protect(input, options.output); }, write, progress);
+            options.score, options.packing, [&](const std::string& input) { protect(input, options.output); }, write,
+            progress);
     });
     if (bank) bank->commit();
     fmt::print(stderr, "{}", printable(packed.warnings));
     if (options.output == "-") return;
-    fmt::print("Wrote {}: {:.1f} MB. Of its {} audio files {} stream from disk, and {:.1f} MB stay in memory.\n", printable(options.output),
-               static_cast<double>(size) / 1e6, packed.files, packed.streams, static_cast<double>(packed.bytes_held) / 1e6);
+    fmt::print("Wrote {}: {:.1f} MB. Of its {} audio files {} stream from disk, and {:.1f} MB stay in memory.\n",
+               printable(options.output), static_cast<double>(size) / 1e6, packed.files, packed.streams,
+               static_cast<double>(packed.bytes_held) / 1e6);
 }
 
 }  // namespace cli

@@ -47,12 +47,15 @@ std::string json_text(const nlohmann::ordered_json& value, int indent) {
     return value.dump(indent, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
-std::string counted(std::size_t count, const char* thing) { return fmt::format("{} {}{}", count, thing, count == 1 ? "" : "s"); }
+std::string counted(std::size_t count, const char* thing) {
+    return fmt::format("{} {}{}", count, thing, count == 1 ? "" : "s");
+}
 
 void protect(const std::string& input, const std::string& output) {
     std::error_code missing;
     if (std::filesystem::equivalent(input, output, missing))
-        throw Failure{fmt::format("'{}' is one of this command's own inputs; write to another file", output), wrong_call};
+        throw Failure{fmt::format("'{}' is one of this command's own inputs; write to another file", output),
+                      wrong_call};
 }
 
 Session::Session(const Options& options, std::uint32_t flags) : options_(options), score_(load_score(options)) {

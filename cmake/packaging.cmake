@@ -34,5 +34,5 @@ set(CPACK_DEBIAN_PACKAGE_SECTION sound)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 # Only the static library needs these.
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "pkg-config, libhwy-dev, libsndfile1-dev, libflac-dev, libvorbis-dev, libopus-dev, libmpg123-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "pkg-config, libfmt-dev, libhwy-dev, libsndfile1-dev, libflac-dev, libvorbis-dev, libopus-dev, libmpg123-dev")
 include(CPack)

@@ -27,7 +27,9 @@ need() {
 need_build_tools() {
   need g++ cmake ninja-build pkg-config libtomlplusplus-dev libcli11-dev nlohmann-json3-dev libfmt-dev \
     libexpected-dev libhwy-dev libreaderwriterqueue-dev libxxhash-dev libsdl2-dev libsndfile1-dev libflac-dev \
-    libvorbis-dev libopus-dev libmpg123-dev libebur128-dev libkissfft-dev libpugixml-dev libb64-dev
+    libvorbis-dev libopus-dev libmpg123-dev libebur128-dev libkissfft-dev libpugixml-dev libb64-dev \
+    libfast-float-dev libcpp-httplib-dev
+  command -v npm >/dev/null || need nodejs npm
 }
 
 # configure PRESET [OPTION]...
@@ -35,6 +37,14 @@ configure() {
   local preset=$1
   shift
   cmake -S "$root" --preset "$preset" --log-level=WARNING "$@" >/dev/null
+}
+
+# build_sanitized PRESET TARGET...
+build_sanitized() {
+  need_build_tools
+  need clang-22 libclang-rt-22-dev llvm-22 libgtest-dev libgmock-dev
+  configure "$1"
+  cmake --build "$root/build/$1" --target "${@:2}"
 }
 
 # The Debian mirror that this machine's apt uses.

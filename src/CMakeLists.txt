@@ -1,9 +1,9 @@
-find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(tl-expected REQUIRED)
 find_path(ATTACCA_TOML_INCLUDE toml++/toml.h REQUIRED)
 find_path(ATTACCA_QUEUE_INCLUDE readerwriterqueue/readerwriterqueue.h REQUIRED)
 find_path(ATTACCA_XXHASH_INCLUDE xxhash.h REQUIRED)
+find_path(ATTACCA_FLOAT_INCLUDE fast_float/fast_float.h REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 list(FILTER sources EXCLUDE REGEX "/src/authoring/[^/]*$")
@@ -15,16 +15,17 @@ endif()
 add_library(attacca_objects OBJECT ${sources})
 target_include_directories(attacca_objects PUBLIC . ../include)
 target_include_directories(attacca_objects SYSTEM PUBLIC ${ATTACCA_TOML_INCLUDE} ${ATTACCA_QUEUE_INCLUDE}
-                                                         ${ATTACCA_XXHASH_INCLUDE})
+                                                         ${ATTACCA_XXHASH_INCLUDE} ${ATTACCA_FLOAT_INCLUDE})
 target_compile_definitions(attacca_objects PRIVATE ATTACCA_BUILDING ATTACCA_VERSION="${PROJECT_VERSION}"
                                                    TOML_HEADER_ONLY=1 TOML_EXCEPTIONS=0 XXH_INLINE_ALL)
-target_link_libraries(attacca_objects PUBLIC PkgConfig::attacca_deps Threads::Threads fmt::fmt-header-only
-                                             nlohmann_json::nlohmann_json tl::expected)
+target_link_libraries(attacca_objects PUBLIC PkgConfig::attacca_deps Threads::Threads nlohmann_json::nlohmann_json
+                                             tl::expected)
 
 target_compile_options(attacca_objects PUBLIC -fno-math-errno)
 
 # Loading and parsing run once, so they are built for size and for a quick build.
-file(GLOB cold_sources CONFIGURE_DEPENDS compiler/*.cpp engine/save.cpp engine/still_codec.cpp engine/cue_file.cpp)
+file(GLOB cold_sources CONFIGURE_DEPENDS compiler/*.cpp engine/save.cpp engine/still_codec.cpp engine/cue_file.cpp
+     api/queries.cpp api/builders.cpp base/text.cpp)
 set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 
 if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT ATTACCA_SANITIZE)
@@ -61,7 +62,7 @@ foreach(kind static shared)
   add_library(attacca::${kind} ALIAS attacca_${kind})
 endforeach()
 
-if(ATTACCA_BUILD_PROGRAM)
+if(ATTACCA_BUILD_PROGRAM OR ATTACCA_BUILD_FUZZERS)
   add_subdirectory(authoring)
 endif()
 

@@ -27,7 +27,8 @@ struct Folder {
         const std::string path = Variant{given}.call("simplify_path").text();
         folder.asked.call("append", {path});
         if (path.ends_with(".bank") && file_access("file_exists", path).flag()) {
-            const Variant disk = Variant::singleton("ClassDB").call("class_call_static", {"FileAccess", "open", path, 1});
+            const Variant disk =
+                Variant::singleton("ClassDB").call("class_call_static", {"FileAccess", "open", path, 1});
             *size = static_cast<std::uint64_t>(disk.call("get_length").whole());
             return new Open{disk, {}};
         }

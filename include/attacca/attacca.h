@@ -135,6 +135,13 @@ ATTACCA_API attacca_result attacca_score_check(const attacca_score* score, const
 /** [any thread] The score's contract as JSON, as `attacca check --json` prints it. */
 ATTACCA_API attacca_result attacca_score_describe(const attacca_score* score, char** json);
 
+/**
+ * [any thread] For drawing: the peak of each of `count` equal parts of an audio file. `file` is one of the "files" of
+ * attacca_score_describe. It decodes the whole file.
+ */
+ATTACCA_API attacca_result attacca_score_waveform(const attacca_score* score, const char* file, float* peaks,
+                                                  uint32_t count);
+
 typedef int32_t attacca_kind;
 enum {
     ATTACCA_STATES = 0,
@@ -269,6 +276,12 @@ ATTACCA_API void attacca_engine_destroy(attacca_engine* engine);
  * state is not among its states, the music goes to its start state.
  */
 ATTACCA_API attacca_result attacca_engine_register(attacca_engine* engine, const attacca_score* score);
+/**
+ * [any thread] Hot reload: as attacca_engine_register, but heard from the next bar line, or at once if the music has
+ * none or is paused. A command that names something only the new score has brings it in at once. A score with no states
+ * is refused. To follow edits, watch the score and the "files" of attacca_score_describe, load it again, and call this.
+ */
+ATTACCA_API attacca_result attacca_engine_reload(attacca_engine* engine, const attacca_score* score);
 /** [any thread] With ATTACCA_NO_THREAD, does the worker's job: call it from a job of your own, 10 times a second or
  * more. */
 ATTACCA_API attacca_result attacca_engine_work(attacca_engine* engine);
@@ -541,6 +554,8 @@ typedef struct attacca_snapshot {
 
 /** [any thread] */
 ATTACCA_API attacca_result attacca_snapshot_take(attacca_engine* engine, const attacca_snapshot** snapshot);
+/** [any thread] As JSON, for hosts in other languages: the position's fields, layers, tags, parameters and peaks. */
+ATTACCA_API attacca_result attacca_snapshot_describe(const attacca_snapshot* snapshot, char** json);
 /** [owner] */
 ATTACCA_API void attacca_snapshot_free(const attacca_snapshot* snapshot);
 

@@ -150,6 +150,10 @@ public:
         return detail::receive_text([&](char** out) { return attacca_score_describe(get(), out); });
     }
 
+    Status waveform(const char* file, std::span<float> peaks) const {
+        return attacca_score_waveform(get(), file, peaks.data(), static_cast<std::uint32_t>(peaks.size()));
+    }
+
     [[nodiscard]] std::span<const char* const> names(attacca_kind kind) const {
         attacca_names list{};
         attacca_score_names(get(), kind, &list);
@@ -243,6 +247,7 @@ public:
 
     [[nodiscard]] attacca_engine* get() const { return handle_.get(); }
     Status register_score(const Score& score) const { return attacca_engine_register(get(), score.get()); }
+    Status reload(const Score& score) const { return attacca_engine_reload(get(), score.get()); }
     Status work() const { return attacca_engine_work(get()); }
 
     Status render_offline(std::span<float> interleaved) const {
@@ -317,6 +322,10 @@ public:
         place.state = place.segment = place.pending_state = "";
         attacca_get_position(get(), &place);
         return place;
+    }
+
+    Outcome<std::string> describe() const {
+        return detail::receive_text([&](char** out) { return attacca_snapshot_describe(snapshot().get(), out); });
     }
 
     // Null only for an empty Engine, or when memory has run out.

@@ -49,7 +49,16 @@ void attacca_engine_destroy(attacca_engine* engine) { delete engine; }
 
 attacca_result attacca_engine_register(attacca_engine* engine, const attacca_score* score) {
     return guarded({{"engine", engine}, {"score", score}},
-                   [&] { return engine->controller().register_score(score->loaded); });
+                   [&] { return engine->controller().register_score(score->loaded, false); });
+}
+
+attacca_result attacca_engine_reload(attacca_engine* engine, const attacca_score* score) {
+    return guarded({{"engine", engine}, {"score", score}}, [&]() -> Result<> {
+        // An editor that empties a file before it writes it leaves, for a moment, a valid score of nothing.
+        if (score->loaded.score->states.ids().empty())
+            return fail(score->loaded.source.path + ": error: the score has no states, so it can play nothing");
+        return engine->controller().register_score(score->loaded, true);
+    });
 }
 
 attacca_result attacca_engine_work(attacca_engine* engine) {

@@ -1,4 +1,5 @@
 #include <deque>
+#include <nlohmann/json.hpp>
 
 #include "api/boundary.hpp"
 #include "conductor/whereabouts.hpp"
@@ -132,6 +133,40 @@ struct Snapshot : attacca_snapshot {
     std::vector<float> peaks;
 };
 
+std::string json_of(const attacca_snapshot& snapshot) {
+    using nlohmann::json;
+    const auto list = [](attacca_names names) {
+        return std::vector<std::string>(names.items, names.items + names.count);
+    };
+    const auto table = [](attacca_names names, const auto* values) {
+        json entries = json::object();
+        for (std::uint32_t index = 0; index < names.count; ++index) entries[names.items[index]] = values[index];
+        return entries;
+    };
+    const attacca_position& at = *snapshot.position;
+    constexpr std::array causes{"game", "start", "rule", "end", "new_score"};
+    const json all{{"frame", at.frame},
+                   {"paused", at.paused != 0},
+                   {"state", at.state},
+                   {"segment", at.segment},
+                   {"seconds", at.seconds},
+                   {"bar", at.bar},
+                   {"beat", at.beat},
+                   {"beats_in_bar", at.beats_in_bar},
+                   {"beat_fraction", at.beat_fraction},
+                   {"tempo", at.tempo},
+                   {"pending_state", at.pending_state},
+                   {"pending_frame", at.pending_frame},
+                   {"cause", causes[static_cast<std::size_t>(at.cause)]},
+                   {"rule_line", at.rule_line},
+                   {"transition_line", at.transition_line},
+                   {"active_layers", list(snapshot.active_layers)},
+                   {"tags", list(snapshot.tags)},
+                   {"parameters", table(snapshot.parameters, snapshot.parameter_values)},
+                   {"peaks", table(snapshot.stems, snapshot.stem_peaks)}};
+    return all.dump(-1, ' ', false, json::error_handler_t::replace);
+}
+
 }  // namespace
 
 attacca_result attacca_poll_event(attacca_engine* engine, attacca_event* event) {
@@ -169,6 +204,11 @@ attacca_result attacca_snapshot_take(attacca_engine* engine, const attacca_snaps
             [&](const Controller::View& view) { *snapshot = new Snapshot{view, engine->settings().clock}; });
         return Result<>{};
     });
+}
+
+attacca_result attacca_snapshot_describe(const attacca_snapshot* snapshot, char** json) {
+    clear_outputs(json);
+    return guarded({{"snapshot", snapshot}, {"json", json}}, [&] { return hand_over(json_of(*snapshot), json); });
 }
 
 void attacca_snapshot_free(const attacca_snapshot* snapshot) { delete static_cast<const Snapshot*>(snapshot); }

@@ -3,6 +3,7 @@
 #include "api/boundary.hpp"
 #include "assets/bank.hpp"
 #include "base/text.hpp"
+#include "codec/waveform.hpp"
 #include "compiler/contract.hpp"
 #include "engine/source.hpp"
 #include "score/resolver.hpp"
@@ -78,7 +79,8 @@ attacca_result attacca_score_load_memory(const char* text, size_t size, const ch
     clear_outputs(score, report);
     return guarded({{"text", text}, {"path", path}, {"score", score}}, [&] {
         return opener_for(files).and_then([&](const OpenFile& open) {
-            return load_or_report(read_source(file_in_memory(bytes_at(text, size)), path, true), path, open, score, report);
+            return load_or_report(read_source(file_in_memory(bytes_at(text, size)), path, true), path, open, score,
+                                  report);
         });
     });
 }
@@ -102,6 +104,15 @@ attacca_result attacca_score_describe(const attacca_score* score, char** json) {
     clear_outputs(json);
     return guarded({{"score", score}, {"json", json}},
                    [&] { return hand_over(contract_json(*score->loaded.score), json); });
+}
+
+attacca_result attacca_score_waveform(const attacca_score* score, const char* file, float* peaks, uint32_t count) {
+    return guarded({{"score", score}, {"file", file}, {"peaks", peaks}}, [&]() -> Result<> {
+        const auto& recordings = score->loaded.score->recordings;
+        const auto found = std::ranges::find(recordings, file, &Recording::path);
+        if (found == recordings.end()) return fail("the score has no such audio file", Fault::unknown_name);
+        return draw_waveform(*found->clip, {peaks, count});
+    });
 }
 
 attacca_result attacca_score_names(const attacca_score* score, attacca_kind kind, attacca_names* names) {

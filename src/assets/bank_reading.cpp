@@ -30,7 +30,8 @@ Result<Buffer> read_index(File& file) {
     const std::int64_t size = header.number(8);
     if (size > file.size())
         return fail(fmt::format("the bank is cut short: it holds {} of its {} bytes", file.size(), size));
-    if (format < 1 || size != file.size() || index_size > std::min(bank_layout::largest_index, size - std::ssize(bytes)))
+    if (format < 1 || size != file.size() ||
+        index_size > std::min(bank_layout::largest_index, size - std::ssize(bytes)))
         return fail(damaged);
     Buffer index{static_cast<std::size_t>(index_size)};
     if (!file.read(std::ssize(bytes), {index.data(), index.size()}) ||
@@ -58,7 +59,8 @@ bool read_chunks(ByteReader& index, Clip& clip, std::int64_t room) {
         const std::int64_t size = index.number(3);
         if (!index || size == 0 || size > bank_layout::largest_chunk) return false;
         const std::int64_t frames = index.number(4);
-        clip.chunks.push_back({frame, offset, static_cast<std::size_t>(size), static_cast<std::uint64_t>(index.number(8))});
+        clip.chunks.push_back(
+            {frame, offset, static_cast<std::size_t>(size), static_cast<std::uint64_t>(index.number(8))});
         frame += frames;
         offset += size;
     }

@@ -26,7 +26,8 @@ ChunkStore::ChunkStore(std::span<const std::shared_ptr<const Clip>> clips, std::
         Stream& stream = streams_[index];
         stream.ordered = stream.ready = stream.written = std::vector<std::uint32_t>(clip->chunks.size(), none);
         chunks += clip->chunks.size();
-        const auto window = clip->codec->pre_roll() + static_cast<std::int64_t>(1.25 * seconds_ahead * clip->facts.rate);
+        const auto window =
+            clip->codec->pre_roll() + static_cast<std::int64_t>(1.25 * seconds_ahead * clip->facts.rate);
         for (std::size_t first = 0, last = 0; last < clip->chunks.size(); ++last) {
             while (clip->chunks[last].first - clip->chunks[first].first > window) ++first;
             most_at_once = std::max(most_at_once, last - first + 2);

@@ -152,7 +152,8 @@ Samples SampleStore::read_stream(std::size_t clip, std::int64_t frame) {
 Samples SampleStore::read(std::size_t clip, std::int64_t frame) {
     const Source& source = sources_[clip];
     const Samples& whole = source.whole;
-    if (source.page_frames == 0) return {whole.data + bytes_in(frame, whole.storage), whole.frames - frame, whole.storage};
+    if (source.page_frames == 0)
+        return {whole.data + bytes_in(frame, whole.storage), whole.frames - frame, whole.storage};
     return source.clip->streams() ? read_stream(clip, frame) : read_page(clip, frame);
 }
 

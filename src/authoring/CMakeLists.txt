@@ -5,5 +5,10 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(attacca_authoring STATIC ${sources})
 target_link_libraries(attacca_authoring PUBLIC attacca_objects PRIVATE PkgConfig::attacca_authoring_deps ${ATTACCA_BASE64})
 
+if(ATTACCA_BUILD_FUZZERS)
+  target_compile_options(attacca_objects PRIVATE -fsanitize=fuzzer-no-link)
+  target_compile_options(attacca_authoring PRIVATE -fsanitize=fuzzer-no-link)
+endif()
+
 file(GLOB cold_sources CONFIGURE_DEPENDS drafting/*.cpp importing/*.cpp)
 set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)

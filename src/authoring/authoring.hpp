@@ -50,8 +50,8 @@ struct Packed {
 
 using Write = std::function<void(std::string_view)>;
 // `guard` is shown the path of each file that was read, before anything is written.
-Result<Packed> pack(const std::string& path, const PackOptions& options, const std::function<void(const std::string&)>& guard,
-                    const Write& write, const Progress& progress);
+Result<Packed> pack(const std::string& path, const PackOptions& options,
+                    const std::function<void(const std::string&)>& guard, const Write& write, const Progress& progress);
 
 // A few seconds of interleaved stereo.
 struct Excerpt {

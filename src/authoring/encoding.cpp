@@ -127,7 +127,8 @@ std::string base64(std::string_view bytes) {
     base64_encodestate state;
     base64_init_encodestate(&state);
     const int size = base64_encode_block(bytes.data(), static_cast<int>(bytes.size()), text.data(), &state);
-    text.resize(static_cast<std::size_t>(size) + static_cast<std::size_t>(base64_encode_blockend(text.data() + size, &state)));
+    text.resize(static_cast<std::size_t>(size) +
+                static_cast<std::size_t>(base64_encode_blockend(text.data() + size, &state)));
     std::erase(text, '\n');
     return text;
 }

@@ -79,7 +79,8 @@ std::map<const Clip*, std::size_t> chunks_to_hold(const Bank& bank, PackOptions:
 }  // namespace
 
 Result<Packed> pack(const std::string& path, const PackOptions& options,
-                    const std::function<void(const std::string&)>& guard, const Write& write, const Progress& progress) {
+                    const std::function<void(const std::string&)>& guard, const Write& write,
+                    const Progress& progress) {
     auto project = open_project(path, true);
     if (!project) return pass_on(project);
     check_expectations(*project->score, project->diagnostics);
@@ -87,7 +88,8 @@ Result<Packed> pack(const std::string& path, const PackOptions& options,
     std::ranges::for_each(project->inputs(), guard);
 
     project->score = nullptr;
-    Bank bank{std::move(project->source.text), std::move(project->source.clips), std::move(project->source.other_files)};
+    Bank bank{std::move(project->source.text), std::move(project->source.clips),
+              std::move(project->source.other_files)};
     std::vector<std::pair<const std::string, std::shared_ptr<const Clip>>*> entries;
     for (auto& entry : bank.clips) entries.push_back(&entry);
     const std::vector<std::string> warnings = for_each_index(entries.size(), progress, [&](std::size_t index) {
@@ -110,8 +112,7 @@ Result<Packed> pack(const std::string& path, const PackOptions& options,
         packed.streams += streams ? 1 : 0;
         packed.bytes_held += streams ? static_cast<std::size_t>(clip->chunks[chunks].offset) : clip->held.size();
     }
-    write_bank(
-        bank, [&](const Clip& clip) { return held.at(&clip); }, [&](Bytes bytes) { write(text_of(bytes)); });
+    write_bank(bank, [&](const Clip& clip) { return held.at(&clip); }, [&](Bytes bytes) { write(text_of(bytes)); });
     return packed;
 }
 

@@ -50,8 +50,6 @@ private:
     Bytes bytes_;
 };
 
-
-
 // Follows `path` folder by folder, taking the nearest name wherever one is missing.
 std::optional<fs::path> respelt(const fs::path& path) {
     fs::path found;

@@ -1,12 +1,12 @@
 #include "base/text.hpp"
 
+#include <fast_float/fast_float.h>
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
-#include <numeric>
 #include <nlohmann/json.hpp>
+#include <numeric>
 
 namespace attacca {
 namespace {
@@ -40,7 +40,7 @@ std::optional<double> parse_number(std::string_view text) {
     if (text.starts_with('+')) text.remove_prefix(1);
     double value = 0;
     const char* end = std::to_address(text.end());
-    const auto parsed = std::from_chars(std::to_address(text.begin()), end, value);
+    const auto parsed = fast_float::from_chars(std::to_address(text.begin()), end, value);
     if (parsed.ec != std::errc{} || parsed.ptr != end || !std::isfinite(value)) return std::nullopt;
     return value;
 }

@@ -54,7 +54,6 @@ Bytes store_stereo(const Channels& source, ChannelOrder order, std::size_t frame
     const std::size_t stride = source.stride;
     const auto count = static_cast<std::size_t>(source.count);
     if (count <= 2) {
-
         const auto side = [stride](const float* samples) {
             return [samples, stride](std::size_t frame) { return samples[frame * stride]; };
         };

@@ -83,8 +83,8 @@ void read_aiff_instrument(ByteReader chunk, Notes& notes) {
 }
 
 void adopt_notes(ClipFacts& facts, Notes& notes) {
-    if (const auto loop = notes.loop_markers; loop && notes.markers.contains(loop->first) &&
-                                              notes.markers.contains(loop->second)) {
+    if (const auto loop = notes.loop_markers;
+        loop && notes.markers.contains(loop->first) && notes.markers.contains(loop->second)) {
         adopt_loop(facts, {notes.markers[loop->first].frame, notes.markers[loop->second].frame});
         notes.markers.erase(loop->first);
         notes.markers.erase(loop->second);

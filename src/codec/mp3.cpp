@@ -115,7 +115,8 @@ private:
         unsigned char* audio = nullptr;
         std::size_t size = 0;
         off_t number = 0;
-        if (mpg123_framebyframe_decode(stream_.get(), &number, &audio, &size) != MPG123_OK || audio == nullptr) return {};
+        if (mpg123_framebyframe_decode(stream_.get(), &number, &audio, &size) != MPG123_OK || audio == nullptr)
+            return {};
         const std::size_t frames = size / sizeof(float) / static_cast<std::size_t>(stream_.channels);
         return store_stereo(Channels::interleaved(reinterpret_cast<const float*>(audio), stream_.channels),
                             ChannelOrder::wave, std::min(frames, most_frames), Storage::roomy_shorts, stored_.data());

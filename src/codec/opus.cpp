@@ -69,8 +69,8 @@ public:
 
     Bytes decode(Bytes packet) override {
         if (packet.empty()) return {};
-        const int frames = opus_multistream_decode_float(state_, data_of(packet), static_cast<opus_int32>(packet.size()),
-                                                         samples_.data(), longest_packet, 0);
+        const int frames = opus_multistream_decode_float(
+            state_, data_of(packet), static_cast<opus_int32>(packet.size()), samples_.data(), longest_packet, 0);
         return store_stereo(Channels::interleaved(samples_.data(), channels_), ChannelOrder::vorbis,
                             static_cast<std::size_t>(std::max(frames, 0)), Storage::roomy_shorts, stored_.data());
     }
@@ -115,7 +115,8 @@ Result<OggAudio> read_opus_headers(std::span<const std::string> headers) {
             .comments = comments.rest(),
             .frames_in =
                 [](Bytes packet) {
-                    return opus_packet_get_nb_samples(data_of(packet), static_cast<opus_int32>(packet.size()), opus_rate);
+                    return opus_packet_get_nb_samples(data_of(packet), static_cast<opus_int32>(packet.size()),
+                                                      opus_rate);
                 },
             // The speech coder, SILK, never quite forgets its past. A packet's first byte says which coder made it.
             .forgets = [](Bytes packet) { return packet[0] >= std::byte{0x80}; },

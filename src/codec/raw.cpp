@@ -37,14 +37,17 @@ public:
             for (std::size_t index = 0; index < count; ++index) floats_[index] = sample_24(&packet[3 * index]);
         } else {
             std::memcpy(floats_.data(), packet.data(), 4 * count);
-            for (float& sample : std::span{floats_}.first(count)) sample = std::abs(sample) <= loudest_sample ? sample : 0;
+            for (float& sample : std::span{floats_}.first(count))
+                sample = std::abs(sample) <= loudest_sample ? sample : 0;
         }
         return as_stereo(floats_, count);
     }
 
 private:
     static float sample_24(const std::byte* bytes) {
-        const auto part = [&](unsigned index) { return std::to_integer<std::uint32_t>(bytes[index]) << (8 * (index + 1)); };
+        const auto part = [&](unsigned index) {
+            return std::to_integer<std::uint32_t>(bytes[index]) << (8 * (index + 1));
+        };
         return static_cast<float>(static_cast<std::int32_t>(part(0) | part(1) | part(2))) * 0x1p-31F;
     }
 

@@ -36,7 +36,8 @@ void SoundFile::open(int mode, SF_INFO& info) {
         .write = [](const void* from, sf_count_t count, void* user) -> sf_count_t {
             SoundFile& self = of(user);
             const auto size = static_cast<std::size_t>(count);
-            self.written_->replace(static_cast<std::size_t>(self.position_), size, static_cast<const char*>(from), size);
+            self.written_->replace(static_cast<std::size_t>(self.position_), size, static_cast<const char*>(from),
+                                   size);
             self.position_ += count;
             return count;
         },

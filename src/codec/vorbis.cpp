@@ -81,9 +81,9 @@ public:
         vorbis_comment_init(&comments);
         std::int64_t number = 0;
         const bool read = reader && std::ranges::all_of(headers, [&](std::string_view header) {
-            ogg_packet packet = wrapped(bytes_of(header), number++);
-            return vorbis_synthesis_headerin(&info_, &comments, &packet) == 0;
-        });
+                              ogg_packet packet = wrapped(bytes_of(header), number++);
+                              return vorbis_synthesis_headerin(&info_, &comments, &packet) == 0;
+                          });
         vorbis_comment_clear(&comments);
         if (!read) return fail(damaged);
         // The first decoder builds the codebooks inside `info_`. Later ones, on any thread, only read them.

@@ -74,6 +74,7 @@ ClipId Build::recording(const Value& path) {
 }
 
 const std::string* Build::other_file(const Value& path) {
+    if (const auto written = path.text()) score.other_paths.push_back(path_beside(source.path, *written));
     return file_at(*this, path, source.other_files, "read",
                    [](const OpenFile& opener, const std::string& full) { return read_text(opener, full); });
 }

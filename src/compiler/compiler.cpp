@@ -24,6 +24,7 @@ Score retired_copy(const Score& before) {
         state.to_any = state.from_any = {};
     }
     score.groups = {};
+    score.other_paths.clear();
     score.transitions.clear();
     score.rules.clear();
     score.required.clear();

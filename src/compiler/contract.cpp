@@ -1,5 +1,7 @@
 #include "compiler/contract.hpp"
 
+#include <fmt/format.h>
+
 #include <cmath>
 #include <nlohmann/json.hpp>
 
@@ -72,6 +74,50 @@ json expectations_json(const Score& score) {
     return list;
 }
 
+json duration_json(Duration duration) {
+    constexpr std::array units{"s", "beats", "bars", "samples"};
+    return duration.amount > 0
+               ? json(fmt::format("{:g} {}", duration.amount, units[static_cast<std::size_t>(duration.unit)]))
+               : json();
+}
+
+json rules_json(const Score& score) {
+    json list = json::array();
+    for (const Rule& rule : score.rules) {
+        list.push_back({{"line", rule.place.line},
+                        {"from", names_of(score.states, rule.from)},
+                        {"to", name_of(score.states, rule.to)},
+                        {"on", name_of(score.events, rule.on)},
+                        {"after", duration_json(rule.after)},
+                        {"when", condition_json(score, rule.when)},
+                        {"quiet", name_of(score.events, rule.quiet_event)},
+                        {"quiet_for", duration_json(rule.quiet_for)}});
+    }
+    return list;
+}
+
+void add_timeline(json& entry, const Score& score, const Segment& segment) {
+    entry["pickup"] = segment.pickup;
+    entry["loop_start"] = segment.loop_start;
+    entry["bars"] = entry["markers"] = entry["parts"] = json::array();
+    for (int bar = 0;
+         segment.grid && bar < limits::bars && segment.grid.seconds_of(Count{bar}) < segment.length - segment.slack();
+         ++bar)
+        entry["bars"].push_back(segment.grid.seconds_of(Count{bar}));
+    for (const Marker& marker : segment.markers)
+        entry["markers"].push_back({{"name", score.markers.name(marker.name)}, {"seconds", marker.seconds}});
+    for (const Part& part : segment.parts) {
+        const Take& take = part.takes.front();
+        const Recording& recording = score.recordings[take.clip.index];
+        entry["parts"].push_back({{"stem", score.stems.name(part.stem)},
+                                  {"file", recording.path},
+                                  {"seconds", recording.seconds()},
+                                  {"repeats", take.repeats},
+                                  {"rings", take.fit == Fit::free},
+                                  {"variations", part.takes.size()}});
+    }
+}
+
 }  // namespace
 
 std::string contract_json(const Score& score) {
@@ -80,6 +126,7 @@ std::string contract_json(const Score& score) {
         entry["tempo"] = it.grid ? json(it.grid.section_of(0).tempo) : json();
         entry["loops"] = it.plain_loop();
         for (const Part& part : it.parts) entry["stems"].push_back(score.stems.name(part.stem));
+        add_timeline(entry, score, it);
     };
     const auto state = [&](json& entry, const State& it, StateId id) {
         entry["play"] =
@@ -99,6 +146,7 @@ std::string contract_json(const Score& score) {
     };
     std::vector<std::string> files(score.recordings.size());
     std::ranges::transform(score.recordings, files.begin(), &Recording::path);
+    files.insert(files.end(), score.other_paths.begin(), score.other_paths.end());
     const json contract{
         {"format", score_format},
         {"start", name_of(score.states, score.start)},
@@ -115,6 +163,7 @@ std::string contract_json(const Score& score) {
         {"buses", score.buses.names()},
         {"ducks", score.ducks.names()},
         {"layers", each(score.layers, "id", layer)},
+        {"rules", rules_json(score)},
         {"expectations", expectations_json(score)},
     };
     return contract.dump(-1, ' ', false, json::error_handler_t::replace);

@@ -46,10 +46,12 @@ Result<> take_meta(std::int64_t type, Bytes data, double time, Conducting& notes
     } else if (type == 0x58) {
         const std::int64_t count = fields.number(1);
         const std::int64_t power = fields.number(1);
-        if (count < 1 || count > limits::notes_in_bar || power > 6) return fail("it holds a meter that is past the limit");
+        if (count < 1 || count > limits::notes_in_bar || power > 6)
+            return fail("it holds a meter that is past the limit");
         notes.meters[time] = {std::vector<int>(static_cast<std::size_t>(count), 1), 1 << power};
     } else if ((type == 0x06 || type == 0x07) && !trimmed(text_of(data)).empty()) {
-        if (notes.markers.size() < limits::markers_in_file) notes.markers.emplace(time, as_utf8(trimmed(text_of(data))));
+        if (notes.markers.size() < limits::markers_in_file)
+            notes.markers.emplace(time, as_utf8(trimmed(text_of(data))));
     }
     return {};
 }
@@ -84,7 +86,8 @@ Result<Conducting> read_conducting(Bytes file) {
     std::int64_t tracks = header.number(2);
     const std::int64_t division = header.number(2);
     if (!header || division == 0) return fail(damaged);
-    if (type > 1 || division >= 0x8000) return fail("export it as type 0 or 1, timed in beats rather than in SMPTE frames");
+    if (type > 1 || division >= 0x8000)
+        return fail("export it as type 0 or 1, timed in beats rather than in SMPTE frames");
     Conducting notes;
     while (tracks > 0) {
         const bool is_track = text_of(reader.take(4)) == "MTrk";
@@ -166,7 +169,8 @@ Result<TempoMap> read_tempo_map(Bytes file, Duration pickup, double sample) {
         const Meter& meter = meter_at(begin)->second;
         const double end = begin + quarters_in(meter);
         if (meter_at(end - (2 * hair))->second != meter)
-            return fail(fmt::format("its meter changes in the middle of bar {}; if that is a pickup, give 'pickup'", bar + 1));
+            return fail(
+                fmt::format("its meter changes in the middle of bar {}; if that is a pickup, give 'pickup'", bar + 1));
         Section section = section_for(bar, begin, meter, curve);
         if (sections.empty() || !section.runs_like(sections.back())) sections.push_back(std::move(section));
         if (begin + hair >= last_change) break;
@@ -174,7 +178,8 @@ Result<TempoMap> read_tempo_map(Bytes file, Duration pickup, double sample) {
     }
 
     TempoMap map{Grid{std::move(sections)}, {}, curve.seconds_at(origin)};
-    for (const auto& [quarter, name] : notes->markers) map.markers.emplace_back(name, curve.seconds_at(quarter) - map.pickup);
+    for (const auto& [quarter, name] : notes->markers)
+        map.markers.emplace_back(name, curve.seconds_at(quarter) - map.pickup);
     return map;
 }
 

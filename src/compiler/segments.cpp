@@ -167,9 +167,10 @@ void warn_of_odd_length(const Score& score, const Value& entry, const Segment& s
 }
 
 void read_segment(Build& build, const Value& entry, Segment& segment) {
-    const bool has_audio = entry.table_of({"file", "stems", "bars", "length", "pickup", "tempo", "meter", "changes", "midi", "crossfade",
-                                           "markers", "loop", "loop_start", "next", "end", "gain", "bus"}) &&
-                           read_parts(build, entry, segment);
+    const bool has_audio =
+        entry.table_of({"file", "stems", "bars", "length", "pickup", "tempo", "meter", "changes", "midi", "crossfade",
+                        "markers", "loop", "loop_start", "next", "end", "gain", "bus"}) &&
+        read_parts(build, entry, segment);
     build.incomplete |= !has_audio;
     read_sequel(build, entry, segment);
     if (has_audio) segment.sample = 1.0 / build.score.recordings[segment.parts.front().takes.front().clip.index].rate;

@@ -8,6 +8,7 @@
 #include "conductor/pulse.hpp"
 #include "conductor/rules.hpp"
 #include "conductor/stingers.hpp"
+#include "conductor/sync_point.hpp"
 
 namespace attacca {
 namespace {
@@ -102,6 +103,33 @@ void Conductor::apply(const Command& command, Frame now) {
             show_.seek_marker = command.id<MarkerName>();
             break;
         default: break;
+    }
+}
+
+Frame Conductor::cut_to_next_bar(Frame now) {
+    const double ramp = clock_.seconds_between({}, {Frame{} + clock_.cut()});
+    return std::max(now, next_sync_point(at(now), {Sync::Kind::bars}, ramp).at.frame() - clock_.cut());
+}
+
+bool Conductor::knows(const Command& command) const {
+    using enum Command::Kind;
+    const auto in = [&](const auto& catalog) {
+        return command.target == Id<Command>::none || catalog.declared({command.target});
+    };
+    switch (command.kind) {
+        case state:
+        case forget: return in(score_->states);
+        case set: return in(score_->parameters);
+        case event: return in(score_->events);
+        case stinger: return in(score_->stingers);
+        case seek: return in(score_->markers);
+        case duck:
+        case unduck:
+        case key: return in(score_->ducks);
+        case volume:
+        case mute:
+        case lowpass: return in(score_->buses);
+        default: return command.kind != restore && command.kind != swap;
     }
 }
 

@@ -25,6 +25,10 @@ public:
     // In place of the start state: has a new performance be in `state` already, so far into one of its segments.
     void begin_in(StateId state, SegmentId segment, double position);
 
+    // When a cut must start to end on the next bar line. With no bars to count, now.
+    [[nodiscard]] Frame cut_to_next_bar(Frame now);
+    // Whether the score has what the command names.
+    [[nodiscard]] bool knows(const Command& command) const;
     [[nodiscard]] Pace pace(Frame now) { return at(now).pace(); }
 
     [[nodiscard]] const Performance& performance() const { return show_; }

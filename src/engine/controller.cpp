@@ -103,9 +103,9 @@ Result<> Controller::prepare_file(const std::string& name, bool forgetting, std:
     const std::optional<std::string> path = loose_path(name);
     if (!path || stage_after(batch).score->states.find(name)) return {};
     const auto score = forgetting ? score_without_unused() : std::make_shared<Score>(*stage_after(batch).score);
-    const auto added =
-        load_clip(settings_.open, *path)
-            .and_then([&](const std::shared_ptr<const Clip>& clip) { return add_loose_file(*score, *path, clip); });
+    const auto added = load_clip(settings_.open, *path).and_then([&](const std::shared_ptr<const Clip>& clip) {
+        return add_loose_file(*score, *path, clip);
+    });
     if (!added) return fail(fmt::format("cannot play '{}': {}", *path, added.error().message));
     batch.push_back(prepare_swap(score, batch));
     return {};
@@ -176,7 +176,7 @@ Result<> Controller::send(const Cue& cue) {
     return post(std::move(batch));
 }
 
-Result<> Controller::register_score(const LoadedScore& loaded) {
+Result<> Controller::register_score(const LoadedScore& loaded, bool on_the_bar) {
     const std::scoped_lock lock{lock_};
     const std::shared_ptr<const Score> before = score_without_unused();
     if (std::ranges::any_of(outstanding_,
@@ -190,6 +190,7 @@ Result<> Controller::register_score(const LoadedScore& loaded) {
     if (!score) return fail(diagnostics.text());
     std::vector<Outstanding> batch;
     batch.push_back(prepare_swap(score, batch));
+    batch.back().dispatch.on_the_bar = on_the_bar;
     return post(std::move(batch)).map([&] {
         recording_spoilt_ |= registered_from_ != UINT64_MAX || catch_up().rendered > Frame{};
         registered_from_ = std::min(registered_from_, newest_->generation);

@@ -36,7 +36,7 @@ public:
 
     // After a failure nothing has changed.
     Result<> send(const Cue& cue);
-    Result<> register_score(const LoadedScore& loaded);
+    Result<> register_score(const LoadedScore& loaded, bool on_the_bar);
     Result<std::string> save();
     Result<std::string> recording();
 

@@ -28,7 +28,6 @@ std::shared_ptr<Stage> Loader::playing() {
 }
 
 void Loader::step() {
-
     wires_.has_worker = true;
     playing()->store.work();
 }

@@ -69,6 +69,15 @@ void Renderer::swap(Stage& next) {
     next.desk.take_over(stage_->desk, music_now());
     mishaps_before_ = mishaps();
     stage_ = &next;
+    ++edition_;
+}
+
+void Renderer::finish_reloading() {
+    if (!reloading_) return;
+    swap(*reloading_->stage);
+    acknowledge(*reloading_);
+    reloading_.reset();
+    reloads_at_ = never;
 }
 
 void Renderer::finish_restoring() {
@@ -87,6 +96,13 @@ void Renderer::finish_restoring() {
 void Renderer::obey(const Dispatch& dispatch) {
     using Kind = Command::Kind;
     const Command& command = dispatch.command;
+    // What only the new score can obey does not wait for the bar.
+    if (reloading_ && !stage_->conductor.knows(command)) finish_reloading();
+    if (dispatch.on_the_bar) {
+        reloading_ = dispatch;
+        reloads_at_ = stage_->conductor.cut_to_next_bar(music_now()) + offset_;
+        return;
+    }
     if (command.kind == Kind::restore) {
         restoring_ = dispatch;
         if (stage_->conductor.performance().plan.voices.empty()) gate_ = Fader::steady(0);
@@ -95,7 +111,6 @@ void Renderer::obey(const Dispatch& dispatch) {
     }
     if (command.kind == Kind::swap) {
         swap(*dispatch.stage);
-        ++edition_;
     } else if (command.kind == Kind::pause || command.kind == Kind::resume) {
         paused_ = command.kind == Kind::pause;
         move_gate(paused_ ? 0 : 1, (paused_ ? command.fade_out : command.fade_in).value_or(0));
@@ -117,6 +132,7 @@ void Renderer::obey_due_commands() {
         dispatch.at = now_;
         obey(dispatch);
     }
+    if (now_ >= reloads_at_ || frozen()) finish_reloading();
 }
 
 Frame Renderer::conduct() {
@@ -209,7 +225,7 @@ bool Renderer::run(std::span<const Output> outputs, Frames frames, bool waits_fo
     while (now_ < end) {
         obey_due_commands();
         stage_->store.wait_for_disk(waits_for_disk);
-        Frame stop = std::min(end, now_ + Mixer::longest_slice);
+        Frame stop = std::min({end, now_ + Mixer::longest_slice, reloads_at_});
         if (!restoring_ && !waiting_.empty()) stop = std::min(stop, waiting_[0].at.value_or(end));
         if (!frozen()) stop = std::min(stop, conduct());
         all_named &= mix(outputs, now_ - begin, stop);

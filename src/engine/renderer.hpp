@@ -40,6 +40,7 @@ private:
     void obey(const Dispatch& dispatch);
     void move_gate(float to, double seconds);
     void swap(Stage& next);
+    void finish_reloading();
     void finish_restoring();
     void acknowledge(const Dispatch& dispatch);
     // Returns the frame on which there is next something to decide.
@@ -60,6 +61,8 @@ private:
     Fader gate_;
     bool paused_ = false;
     std::optional<Dispatch> restoring_;
+    std::optional<Dispatch> reloading_;
+    Frame reloads_at_ = never;
 
     // A heap, with the earliest on top.
     Bounded<Dispatch> waiting_;

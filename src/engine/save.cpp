@@ -7,6 +7,7 @@
 
 #include "base/text.hpp"
 #include "compiler/compiler.hpp"
+#include "conductor/coherence.hpp"
 #include "conductor/whereabouts.hpp"
 #include "engine/still_codec.hpp"
 
@@ -16,6 +17,7 @@ namespace {
 using nlohmann::json;
 
 constexpr int deepest_json = 8;
+constexpr const char* damaged = "the saved state is damaged, or is not one of Attacca's";
 
 std::string fingerprint_of(const Score& score, Clock clock) {
     return fmt::format("{:016x}-{}-{}", score.fingerprint, clock.rate, still_layout);
@@ -43,12 +45,12 @@ LooseIds ids_in(const FileFacts& facts) {
     return {{at(0)}, {at(1)}, {at(2)}, {at(3)}};
 }
 
-json loose_files(const Performance& show, const Score& score) {
+std::map<std::string, FileFacts> loose_files(const Performance& show, const Score& score) {
     std::vector<StateId> states{show.state, show.request.to};
     for (const Deck& deck : show.decks) {
         if (deck.used) states.push_back(deck.state);
     }
-    json files = json::object();
+    std::map<std::string, FileFacts> files;
     for (const StateId id : states) {
         if (score.states.declared(id) && loose_path(score.states.name(id)))
             files[score.states.name(id)] = facts_of(score, id);
@@ -84,6 +86,7 @@ Result<Still> still_by_names(const Save& save, const Stage& stage, const Setting
     using Kind = Command::Kind;
     const Score& score = *stage.score;
     Conductor conductor{score, settings.clock, stage.voice_room, settings.seed};
+    if (!(save.position >= 0 && save.position <= limits::longest_seconds)) return fail(damaged);
     for (const auto& [name, value] : save.parameters) {
         if (const ParameterId id = score.parameters.find(name)) conductor.apply({Kind::set, id.index, value}, {});
     }
@@ -106,26 +109,37 @@ Result<Still> still_by_names(const Save& save, const Stage& stage, const Setting
 std::string print_save(const Still& still, const Score& score, Clock clock) {
     const Performance& show = still.show;
     const Whereabouts place = whereabouts(show, score, clock, still.now);
-    json parameters = json::object();
+    Save save{.state = show.state ? score.states.name(show.state) : "",
+              .requested = show.request.to ? score.states.name(show.request.to) : "",
+              .segment = place.segment ? score.segments.name(place.segment) : "",
+              .position = std::max(place.seconds, 0.0),
+              .parameters = {},
+              .tags = {show.tags.begin(), show.tags.end()},
+              .files = loose_files(show, score),
+              .fingerprint = fingerprint_of(score, clock),
+              .words = still_to_words(still)};
     for (const ParameterId id : score.parameters.ids())
-        parameters[score.parameters.name(id)] = show.parameters[id.index].target;
+        save.parameters[score.parameters.name(id)] = show.parameters[id.index].target;
+    return seal_save(save);
+}
+
+std::string seal_save(const Save& save) {
     const json music{
-        {"state", show.state ? score.states.name(show.state) : ""},
-        {"requested", show.request.to ? score.states.name(show.request.to) : ""},
-        {"segment", place.segment ? score.segments.name(place.segment) : ""},
-        {"position", std::max(place.seconds, 0.0)},
-        {"parameters", parameters},
-        {"tags", std::vector<std::string>(show.tags.begin(), show.tags.end())},
-        {"fingerprint", fingerprint_of(score, clock)},
-        {"files", loose_files(show, score)},
-        {"words", packed(still_to_words(still))},
+        {"state", save.state},
+        {"requested", save.requested},
+        {"segment", save.segment},
+        {"position", save.position},
+        {"parameters", save.parameters},
+        {"tags", save.tags},
+        {"fingerprint", save.fingerprint},
+        {"files", save.files},
+        {"words", packed(save.words)},
     };
     return printed(
         {{"attacca_save", save_format}, {"checksum", checksum_of(json::parse(printed(music)))}, {"music", music}});
 }
 
 Result<Save> parse_save(std::string_view text) {
-    constexpr const char* damaged = "the saved state is damaged, or is not one of Attacca's";
     if (std::ssize(text) > limits::text_bytes) return fail(damaged);
     try {
         const json whole =
@@ -156,7 +170,9 @@ Result<Still> still_of(const Save& save, const Stage& stage, const Settings& set
     if (save.fingerprint == fingerprint_of(score, settings.clock) && files.size() == save.files.size()) {
         Still still{Performance{score, stage.voice_room, 0}, stage.mixer.blank_memory(), {}};
         for (const std::string& tag : save.tags) still.show.tags.push(names.keep(tag));
-        if (still_from_words(save.words, score, files, still)) return still;
+        if (still_from_words(save.words, score, files, still) &&
+            is_coherent(still.show, score, settings.clock, still.now))
+            return still;
     }
     return still_by_names(save, stage, settings, names);
 }

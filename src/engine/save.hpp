@@ -32,6 +32,7 @@ struct Save {
 
 // One line of JSON, with a checksum.
 std::string print_save(const Still& still, const Score& score, Clock clock);
+std::string seal_save(const Save& save);
 Result<Save> parse_save(std::string_view text);
 // The still to go on from. Its tags live in `names`.
 Result<Still> still_of(const Save& save, const Stage& stage, const Settings& settings, NamePool& names);

@@ -70,6 +70,35 @@ void fields(Archive& io, T& it) {
 #undef IS
 }
 
+// Whether a value that has been read is in the range that the engine's arithmetic counts on.
+template <class T>
+bool in_range(const T& it) {
+    constexpr double longest = limits::longest_seconds;
+    constexpr std::int64_t most_frames = 2 * limits::last_frame;
+    const auto within = [](double value, double low, double high) { return value >= low && value <= high; };
+    const auto finite = [](Frame frame) { return frame.index >= -most_frames && frame.index <= most_frames; };
+#define IS(Other) std::is_same_v<T, Other>
+    // clang-format off
+    if constexpr (IS(Frame)) return finite(it) || it == never || it == long_ago;
+    else if constexpr (IS(Frames)) return it.count >= 0 && it.count <= limits::last_frame / 64;
+    else if constexpr (IS(Instant)) return finite(it.whole) && within(it.fraction, 0, 1);
+    else if constexpr (IS(Fade)) return (finite(it.start) || it.length.count == 0) && it.curve <= Curve::smooth;
+    else if constexpr (IS(Ramp)) return within(it.from, 0, 1e4) && within(it.to, 0, 1e4);
+    else if constexpr (IS(Pace)) return within(it.beat, 0, longest) && within(it.bar, 0, longest) && within(it.sample, 0, 1);
+    else if constexpr (IS(Duration)) return within(it.amount, 0, it.unit == Unit::samples ? 1e12 : longest) && it.unit <= Unit::samples;
+    else if constexpr (IS(Position)) return within(it.bars, 0, longest);
+    else if constexpr (IS(Count)) return within(it.bar, -1e7, 1e7) && within(it.beat, 0, limits::notes_in_bar) && within(it.fraction, 0, 1);
+    else if constexpr (IS(Music)) return !it.segment || !it.playlist;
+    else if constexpr (IS(Pass)) return it.kind <= Pass::Kind::follows && std::max({it.to, it.lead, it.fade_in, it.fade_out}) <= longest;
+    else if constexpr (IS(Voice)) return within(it.gain, 0, 1e4);
+    else if constexpr (IS(Cause)) return it.kind <= Cause::Kind::new_score;
+    else if constexpr (IS(Request)) return within(it.fade_in.value_or(0), 0, longest) && within(it.fade_out.value_or(0), 0, longest);
+    else if constexpr (IS(ParameterMotion)) return within(it.direction, -1, 1);
+    else return true;
+    // clang-format on
+#undef IS
+}
+
 template <class T>
 concept Whole = std::integral<T> || std::is_enum_v<T>;
 
@@ -153,6 +182,7 @@ private:
             for (auto& item : value) take(item);
         } else {
             fields(*this, value);
+            sound_ = sound_ && in_range(value);
         }
     }
 

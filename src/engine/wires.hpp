@@ -22,6 +22,8 @@ struct Dispatch {
     std::uint64_t number = 0;
     Stage* stage = nullptr;
     const Still* still = nullptr;
+    // A new score that waits for the next bar.
+    bool on_the_bar = false;
 };
 
 struct Receipt {

@@ -162,6 +162,7 @@ struct Expectation {
 // A compiled score. It never changes once it is made.
 struct Score {
     std::vector<Recording> recordings;
+    std::vector<std::string> other_paths;
     Catalog<Segment> segments;
     Catalog<Playlist> playlists;
     Catalog<State> states;

@@ -61,7 +61,8 @@ protected:
             const Banks& self = *static_cast<Banks*>(user);
             if (self.slow) std::this_thread::sleep_for(std::chrono::milliseconds{2});
             // Short reads are allowed.
-            return self.failing ? 0 : self.bank.copy(static_cast<char*>(into), std::min<std::uint64_t>(size, 9000), offset);
+            return self.failing ? 0
+                                : self.bank.copy(static_cast<char*>(into), std::min<std::uint64_t>(size, 9000), offset);
         },
         .close = [](void*, void*) {},
     };
@@ -96,7 +97,8 @@ TEST_P(Streams, TheWorkerThreadAndAnOfflineRenderShareASlowDisk) {
     slow = true;
     Audio audio(2 * 8 * second);
     const auto engine = attacca::v1::Engine::create(*open(), {.flags = ATTACCA_NO_CACHE});
-    for (std::size_t done = 0; done < audio.size(); done += 1000) ASSERT_TRUE(engine->render_offline(std::span{audio}.subspan(done, 1000)));
+    for (std::size_t done = 0; done < audio.size(); done += 1000)
+        ASSERT_TRUE(engine->render_offline(std::span{audio}.subspan(done, 1000)));
     EXPECT_EQ(largest_difference(audio, perform(score_for(name), "", 8 * second).audio), 0);
 }
 
@@ -154,8 +156,10 @@ TEST_F(Banks, OneThatIsCutShortOrTooNewSaysSo) {
 
 TEST_F(Banks, RawSamplesTakeNoMoreRoomThanTheyNeedAndStayExact) {
     const Audio fine = summed(noise(length), scaled(noise(length, 2), 1.0F / 256));
-    const std::vector<std::tuple<Audio, int, int>> cases{{sine(length, 100), SF_FORMAT_PCM_16, 2}, {fine, SF_FORMAT_PCM_24, 6},
-                                                         {sine(length, 100), SF_FORMAT_FLOAT, 4}, {tones(length), SF_FORMAT_FLOAT, 8}};
+    const std::vector<std::tuple<Audio, int, int>> cases{{sine(length, 100), SF_FORMAT_PCM_16, 2},
+                                                         {fine, SF_FORMAT_PCM_24, 6},
+                                                         {sine(length, 100), SF_FORMAT_FLOAT, 4},
+                                                         {tones(length), SF_FORMAT_FLOAT, 8}};
     for (const auto& [audio, format, bytes_in_frame] : cases) {
         write("a", audio, rate, SF_FORMAT_WAV | format);
         pack("a");

@@ -38,8 +38,8 @@ std::string score_with(const std::string& keys, const std::string& name = "a") {
 
 // At 96 ticks to the quarter note.
 std::string midi(const std::string& events) {
-    return big_chunk("MThd", big(1, 2) + big(2, 2) + big(96, 2)) + big_chunk("MTrk", "\0\x90\x40\x40\x10\x40\0\0\xC0\1"s) +
-           big_chunk("MTrk", events + "\0\xFF\x2F\0"s);
+    return big_chunk("MThd", big(1, 2) + big(2, 2) + big(96, 2)) +
+           big_chunk("MTrk", "\0\x90\x40\x40\x10\x40\0\0\xC0\1"s) + big_chunk("MTrk", events + "\0\xFF\x2F\0"s);
 }
 
 std::string after(int ticks) { return (ticks > 127 ? big(0x80 + (ticks / 128), 1) : "") + big(ticks % 128, 1); }
@@ -65,9 +65,12 @@ TEST_F(Metadata, AWavGivesItsLoopOfAnyTypeItsCuesAndItsTempo) {
 
 TEST_F(Metadata, AnAiffGivesItsLoopAndMarkers) {
     write("a", noise(3 * bar), rate, SF_FORMAT_AIFF | SF_FORMAT_PCM_16);
-    const auto marker = [](int id, std::int64_t frame, const std::string& name) { return big(id, 2) + big(frame) + big(name.size(), 1) + name; };
-    file("a") += big_chunk("MARK", big(3, 2) + marker(1, bar, "beg") + marker(2, 2 * bar, "end") + marker(3, 500, "hit")) +
-                 big_chunk("INST", std::string(8, '\0') + big(1, 2) + big(1, 2) + big(2, 2) + std::string(6, '\0'));
+    const auto marker = [](int id, std::int64_t frame, const std::string& name) {
+        return big(id, 2) + big(frame) + big(name.size(), 1) + name;
+    };
+    file("a") +=
+        big_chunk("MARK", big(3, 2) + marker(1, bar, "beg") + marker(2, 2 * bar, "end") + marker(3, 500, "hit")) +
+        big_chunk("INST", std::string(8, '\0') + big(1, 2) + big(1, 2) + big(2, 2) + std::string(6, '\0'));
     const Take take = perform(score_with(""), "", (3 * bar) + 1);
     EXPECT_THAT(take.frames("loop"), ElementsAre(2 * bar, 3 * bar));
     EXPECT_EQ(take.story("marker"), (Story{{"hit", 500}}));
@@ -75,18 +78,20 @@ TEST_F(Metadata, AnAiffGivesItsLoopAndMarkers) {
 
 TEST_F(Metadata, AMidiFileGivesTemposMetersAndMarkers) {
     write("a", noise(10 * second));
-    file("a.mid") = midi(after(0) + tempo(120) + after(384) + meter(3, 2) + after(96) + tempo(60) + after(96) + "\xFF\6\4drop" +
-                         after(96) + meter(6, 3) + after(0) + tempo(120));
+    file("a.mid") = midi(after(0) + tempo(120) + after(384) + meter(3, 2) + after(96) + tempo(60) + after(96) +
+                         "\xFF\6\4drop" + after(96) + meter(6, 3) + after(0) + tempo(120));
     const Take take = perform(score_with("midi = 'a.mid'\nbars = 4"), "", 7.6 * second);
     EXPECT_THAT(take.frames("bar"), ElementsAre(0, 2 * second, 4.5 * second, 6 * second, 7.5 * second));
     const auto beats = take.frames("beat");
-    EXPECT_THAT(std::vector(beats.begin() + 4, beats.begin() + 9), ElementsAre(2 * second, 2.5 * second, 3.5 * second, 4.5 * second, 4.75 * second));
+    EXPECT_THAT(std::vector(beats.begin() + 4, beats.begin() + 9),
+                ElementsAre(2 * second, 2.5 * second, 3.5 * second, 4.5 * second, 4.75 * second));
     EXPECT_EQ(take.story("marker"), (Story{{"drop", 3.5 * second}}));
 }
 
 TEST_F(Metadata, AMidiTempoIsTheOneThatWasTypedAndAPickupComesFirstInBoth) {
     write("a", noise(10 * second));
-    file("a.mid") = midi(after(0) + tempo(140) + after(0) + meter(1, 2) + after(96) + meter(4, 2) + after(384) + "\xFF\6\1B");
+    file("a.mid") =
+        midi(after(0) + tempo(140) + after(0) + meter(1, 2) + after(96) + meter(4, 2) + after(384) + "\xFF\6\1B");
     const Take take = perform(score_with("midi = 'a.mid'\npickup = '1 beat'\nbars = 4"), "", 60 * second);
     EXPECT_EQ(take.frames("marker").front(), std::lround(5 * 60.0 / 140 * rate));
     EXPECT_EQ(take.frames("loop").back(), std::lround(129 * 60.0 / 140 * rate));
@@ -95,7 +100,9 @@ TEST_F(Metadata, AMidiTempoIsTheOneThatWasTypedAndAPickupComesFirstInBoth) {
 TEST_F(Metadata, AFaultyMidiFileIsRefusedWithItsCause) {
     write("a", noise(10 * second));
     file("a.mid") = midi(after(100) + meter(3, 2));
-    EXPECT_THAT(complaints(score_with("midi = 'a.mid'")), HasSubstr("score.toml:5:8: error: cannot read the MIDI file: its meter changes in the middle of bar 1"));
+    EXPECT_THAT(
+        complaints(score_with("midi = 'a.mid'")),
+        HasSubstr("score.toml:5:8: error: cannot read the MIDI file: its meter changes in the middle of bar 1"));
     EXPECT_THAT(complaints(score_with("midi = 'a.mid'\ntempo = 90")), HasSubstr("takes 'midi' or 'tempo', not both"));
     file("a.mid").pop_back();
     EXPECT_THAT(complaints(score_with("midi = 'a.mid'")), HasSubstr("cut short"));
@@ -104,7 +111,8 @@ TEST_F(Metadata, AFaultyMidiFileIsRefusedWithItsCause) {
 
 TEST_F(Metadata, ALoopsCrossfadeEndsOnItsSeamAndKeepsItsPower) {
     write("a", joined({steady(2 * bar, left), steady(3 * bar, right)}));
-    const Take take = perform(score_with("tempo = 120\nbars = 4\nloop_start = 'bar 2'\ncrossfade = '2 beats'"), "", 8 * bar);
+    const Take take =
+        perform(score_with("tempo = 120\nbars = 4\nloop_start = 'bar 2'\ncrossfade = '2 beats'"), "", 8 * bar);
     EXPECT_THAT(take.frames("loop"), ElementsAre(4 * bar, 7 * bar));
     for (const std::int64_t seam : {4 * bar, 7 * bar}) {
         EXPECT_EQ(take.gain(seam - (2 * beat) - 1, left), 0);

@@ -51,8 +51,8 @@ def test_stems_become_layers_with_the_tempo_of_their_onsets(init, stems):
 
 
 def test_names_give_tempo_meter_bars_pickup_and_tail(init, mix):
-    score = init({"Theme_138bpm3-4_L8M-P1B.wav": mix[:600000], "Title (RT 4.5).wav": mix})["segments"]
-    assert score["theme"] | {"file": ""} == {"file": "", "tempo": 138, "meter": "3/4", "bars": 8, "pickup": "1 beat"}
+    score = init({"Theme_120bpm3-4_L8M-P1B.wav": mix[:600000], "Title (RT 4.5).wav": mix})["segments"]
+    assert score["theme"] | {"file": ""} == {"file": "", "tempo": 120, "meter": "3/4", "bars": 8, "pickup": "1 beat"}
     assert score["title"]["length"] == "11.5 s"
 
 

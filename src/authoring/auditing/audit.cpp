@@ -37,7 +37,9 @@ void compare_states(Subject& subject) {
 
 }  // namespace
 
-const char* name_of(Severity severity) { return std::array{"error", "warning", "note"}[static_cast<std::size_t>(severity)]; }
+const char* name_of(Severity severity) {
+    return std::array{"error", "warning", "note"}[static_cast<std::size_t>(severity)];
+}
 
 std::size_t Audit::count(Severity severity) const {
     return static_cast<std::size_t>(std::ranges::count(findings, severity, &Finding::severity));
@@ -71,21 +73,24 @@ std::optional<Finding> Overs::finding(const std::string& where, int line, const 
     if (over < 0.05) return std::nullopt;
     const double share = static_cast<double>(count) / static_cast<double>(2 * frames);
     const double at = static_cast<double>(peak_at) / scene.rate;
-    return Finding{"clipping",
-                   share > 0.01 || over > 6 ? Severity::error : Severity::warning,
-                   fmt::format("{} peaks {:.1f} dB over full scale, with {} samples over", where, over, count),
-                   fmt::format("Lower the music bus's 'gain' by {:.0f} dB, or give the bus a 'limit'.", std::ceil(over + 0.5)),
-                   line,
-                   scene.excerpt(at)};
+    return Finding{
+        "clipping",
+        share > 0.01 || over > 6 ? Severity::error : Severity::warning,
+        fmt::format("{} peaks {:.1f} dB over full scale, with {} samples over", where, over, count),
+        fmt::format("Lower the music bus's 'gain' by {:.0f} dB, or give the bus a 'limit'.", std::ceil(over + 0.5)),
+        line,
+        scene.excerpt(at)};
 }
 
-Finding click_finding(double height, const std::string& where, std::string advice, int line, const Scene& scene, double at) {
-    return {"seam-click",
-            height > 0.3 ? Severity::error : Severity::warning,
-            fmt::format("{} clicks: the wave jumps by {:.2f}, which is {:.0f} dBFS", where, height, decibels_of(height)),
-            std::move(advice),
-            line,
-            scene.excerpt(at)};
+Finding click_finding(double height, const std::string& where, std::string advice, int line, const Scene& scene,
+                      double at) {
+    return {
+        "seam-click",
+        height > 0.3 ? Severity::error : Severity::warning,
+        fmt::format("{} clicks: the wave jumps by {:.2f}, which is {:.0f} dBFS", where, height, decibels_of(height)),
+        std::move(advice),
+        line,
+        scene.excerpt(at)};
 }
 
 void gather(Audit& audit, std::vector<Findings> lists) {
@@ -109,7 +114,8 @@ Result<Audit> audit(const std::string& path, const Progress& progress) {
     subject.folder = path_beside(path, "");
     listen_to_recordings(*project->score, subject, part_of(progress, 0, 0.4));
     subject.score = std::make_shared<const Score>(at_rest(*project->score));
-    if (!subject.score->recordings.empty()) subject.rate = std::clamp(subject.score->recordings.front().rate, 16000, 96000);
+    if (!subject.score->recordings.empty())
+        subject.rate = std::clamp(subject.score->recordings.front().rate, 16000, 96000);
     compare_states(subject);
 
     audit_stems(subject, audit, part_of(progress, 0.4, 0.45));
@@ -118,7 +124,8 @@ Result<Audit> audit(const std::string& path, const Progress& progress) {
     audit_changes(subject, audit, part_of(progress, 0.75, 0.97));
     audit_stingers(subject, audit, part_of(progress, 0.97, 1));
     audit_ducks(subject, audit);
-    std::ranges::stable_sort(audit.findings, {}, [](const Finding& each) { return std::pair{each.severity, each.line}; });
+    std::ranges::stable_sort(audit.findings, {},
+                             [](const Finding& each) { return std::pair{each.severity, each.line}; });
     return audit;
 }
 

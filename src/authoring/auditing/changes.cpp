@@ -35,7 +35,8 @@ struct Route {
 
     [[nodiscard]] double fade() const {
         const Duration usual{pair.transition.at.kind == Sync::Kind::now ? 2.0 : 0};
-        return std::max(pair.transition.fade_in.value_or(usual).seconds(pace), pair.transition.fade_out.value_or(usual).seconds(pace));
+        return std::max(pair.transition.fade_in.value_or(usual).seconds(pace),
+                        pair.transition.fade_out.value_or(usual).seconds(pace));
     }
 
     // What the sync point must leave before itself.
@@ -74,7 +75,8 @@ std::vector<double> moments_of(std::span<const float> audio, int rate) {
     std::vector<double> energies;
     for (std::size_t first = 0; first + step <= audio.size(); first += step) {
         const auto part = audio.subspan(first, step);
-        energies.push_back(std::transform_reduce(part.begin(), part.end(), part.begin(), 0.0F) / static_cast<double>(step));
+        energies.push_back(std::transform_reduce(part.begin(), part.end(), part.begin(), 0.0F) /
+                           static_cast<double>(step));
     }
     std::vector<double> moments;
     for (std::size_t first = 0; first + steps_in_moment <= energies.size(); ++first) {
@@ -95,7 +97,8 @@ struct Trial {
 };
 
 // Holds the change against the music going on without it, and against a plain cut.
-std::optional<Weighed> find_dip(const Trial& trial, const std::vector<double>& heard, const std::shared_ptr<const Score>& with_cuts) {
+std::optional<Weighed> find_dip(const Trial& trial, const std::vector<double>& heard,
+                                const std::shared_ptr<const Score>& with_cuts) {
     Scene staying = trial.scene;
     staying.cues.pop_back();
     Scene cutting = trial.scene;
@@ -110,10 +113,11 @@ std::optional<Weighed> find_dip(const Trial& trial, const std::vector<double>& h
     }
     const auto [depth, step] = deepest;
     if (depth < 5) return std::nullopt;
-    return Weighed{depth,
-                   {"level-dip", Severity::warning, fmt::format("{} dips by {:.0f} dB", trial.where, depth),
-                    "Give the transition one 'fade' for both sides, at equal power. If it has that, the two are out of phase.",
-                    trial.line, trial.scene.excerpt((static_cast<double>(step) + (steps_in_moment / 2.0)) * level_step)}};
+    return Weighed{
+        depth,
+        {"level-dip", Severity::warning, fmt::format("{} dips by {:.0f} dB", trial.where, depth),
+         "Give the transition one 'fade' for both sides, at equal power. If it has that, the two are out of phase.",
+         trial.line, trial.scene.excerpt((static_cast<double>(step) + (steps_in_moment / 2.0)) * level_step)}};
 }
 
 std::vector<Weighed> check_pair(const Subject& subject, const Pair& pair, const std::shared_ptr<const Score>& with_cuts,
@@ -125,12 +129,14 @@ std::vector<Weighed> check_pair(const Subject& subject, const Pair& pair, const 
     double point = 0;
     if (route.first) {
         const Segment& segment = score.segments[route.first];
-        point = route.point_after(segment, std::min(segment.length, std::max(0.37 * segment.length, route.room() + 0.1)));
+        point =
+            route.point_after(segment, std::min(segment.length, std::max(0.37 * segment.length, route.room() + 0.1)));
     }
     const double asked = std::max(0.0, point - route.room() - (pair.transition.at.kind == Sync::Kind::now ? 0 : 0.02));
     const double position = std::max(asked - lead_seconds, 1e-6);
     const double bridge = pair.transition.via ? score.segments[pair.transition.via].length : 0;
-    Trial trial{{subject.score, 0, subject.rate}, std::max(point - position, 0.1),
+    Trial trial{{subject.score, 0, subject.rate},
+                std::max(point - position, 0.1),
                 fmt::format("the change from '{}' to '{}'", from, to),
                 pair.id ? pair.transition.place.line : subject.line_of("states", to)};
     trial.scene.seconds = trial.lands + std::min(std::max(route.fade(), bridge), 30.0) + 1.5;
@@ -142,21 +148,28 @@ std::vector<Weighed> check_pair(const Subject& subject, const Pair& pair, const 
     Overs overs;
     overs.add(audio);
     auto clipping = overs.finding(trial.where, trial.line, trial.scene);
-    if (clipping && !clipping_states.contains(from) && !clipping_states.contains(to)) found.emplace_back(overs.peak, *clipping);
+    if (clipping && !clipping_states.contains(from) && !clipping_states.contains(to))
+        found.emplace_back(overs.peak, *clipping);
     for (const double at : {trial.lands, trial.lands + bridge}) {
-        const auto height = route.from != route.to ? click_at(samples_of(audio), subject.rate, trial.scene.frame_at(at)) : std::nullopt;
+        const auto height =
+            route.from != route.to ? click_at(samples_of(audio), subject.rate, trial.scene.frame_at(at)) : std::nullopt;
         if (!height) continue;
-        found.emplace_back(*height, click_finding(*height, trial.where, "Give the transition a 'fade' of 10 ms, or start the file from silence.",
-                                                  trial.line, trial.scene, at));
+        found.emplace_back(
+            *height, click_finding(*height, trial.where,
+                                   "Give the transition a 'fade' of 10 ms, or start the file from silence.", trial.line,
+                                   trial.scene, at));
         break;
     }
     if (!route.from || !route.to) return found;
     const auto hole = hole_at(samples_of(audio), subject.rate, trial.scene.frame_at(trial.lands + bridge + 0.05));
-    const Features& opening = subject.features[score.segments[score.segments_of(route.to).front()].parts.front().takes.front().clip.index];
+    const Features& opening =
+        subject.features[score.segments[score.segments_of(route.to).front()].parts.front().takes.front().clip.index];
     if (hole && hole->seconds > 0.5 && route.from != route.to && opening.peak > 0.001) {
-        found.emplace_back(hole->seconds, Finding{"gap", Severity::warning, fmt::format("{} leaves {:.1f} s of silence", trial.where, hole->seconds),
-                                                  "Trim the silence from the start of the new music, or give its length as 'pickup'.",
-                                                  trial.line, trial.scene.excerpt(trial.lands)});
+        found.emplace_back(
+            hole->seconds,
+            Finding{"gap", Severity::warning, fmt::format("{} leaves {:.1f} s of silence", trial.where, hole->seconds),
+                    "Trim the silence from the start of the new music, or give its length as 'pickup'.", trial.line,
+                    trial.scene.excerpt(trial.lands)});
     } else if (route.fade() > 0) {
         if (auto dip = find_dip(trial, moments_of(audio, subject.rate), with_cuts)) found.push_back(std::move(*dip));
     }
@@ -168,16 +181,20 @@ std::vector<Pair> pairs_of(const Subject& subject, Audit& audit) {
     const Score& score = *subject.score;
     const std::vector<StateId>& states = score.states.ids();
     std::set<std::pair<StateId, StateId>> wanted;
-    const std::size_t reach = std::clamp<std::size_t>(most_pairs / std::max<std::size_t>(states.size(), 1), 1, states.size());
+    const std::size_t reach =
+        std::clamp<std::size_t>(most_pairs / std::max<std::size_t>(states.size(), 1), 1, states.size());
     for (std::size_t index = 0; index < states.size(); ++index) {
-        for (std::size_t step = 1; step <= reach; ++step) wanted.insert({states[index], states[(index + step) % states.size()]});
+        for (std::size_t step = 1; step <= reach; ++step)
+            wanted.insert({states[index], states[(index + step) % states.size()]});
         for (const auto& [to, id] : score.states[states[index]].to_named) wanted.insert({states[index], to});
     }
     if (reach + 1 < states.size()) {
-        audit.findings.push_back({"score", Severity::note,
-                                  fmt::format("with {} states, each was heard into the next {} and into those that a transition pairs it with",
-                                              states.size(), reach),
-                                  "Name any other pair that matters in a transition."});
+        audit.findings.push_back(
+            {"score", Severity::note,
+             fmt::format(
+                 "with {} states, each was heard into the next {} and into those that a transition pairs it with",
+                 states.size(), reach),
+             "Name any other pair that matters in a transition."});
     }
     std::vector<Pair> pairs;
     std::set<std::tuple<StateId, StateId, TransitionId>> heard;
@@ -199,8 +216,10 @@ void note_long_waits(Audit& audit) {
     std::set<int> noted;
     for (const Wait& wait : audit.waits) {
         if (wait.seconds <= longest_unremarked || !noted.insert(wait.line).second) continue;
-        audit.findings.push_back({"long-wait", wait.seconds > 3 * longest_unremarked ? Severity::warning : Severity::note,
-                                  fmt::format("the change from '{}' to '{}' can wait {:.1f} s for its sync point", wait.from, wait.to, wait.seconds),
+        audit.findings.push_back({"long-wait",
+                                  wait.seconds > 3 * longest_unremarked ? Severity::warning : Severity::note,
+                                  fmt::format("the change from '{}' to '{}' can wait {:.1f} s for its sync point",
+                                              wait.from, wait.to, wait.seconds),
                                   "If the game needs it sooner, give 'at' a shorter grid, or add markers.", wait.line});
     }
 }

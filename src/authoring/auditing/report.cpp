@@ -29,7 +29,8 @@ table { border-collapse: collapse } td, th { border-bottom: 1px solid var(--fain
 td { font-variant-numeric: tabular-nums })";
 
 // Built as a tree, so that a name from the score can only ever be text.
-pugi::xml_node add(pugi::xml_node parent, const char* tag, const std::string& text = "", const char* style_class = nullptr) {
+pugi::xml_node add(pugi::xml_node parent, const char* tag, const std::string& text = "",
+                   const char* style_class = nullptr) {
     pugi::xml_node node = parent.append_child(tag);
     if (style_class != nullptr) node.append_attribute("class") = style_class;
     if (!text.empty()) node.text() = as_utf8(text).c_str();
@@ -55,16 +56,20 @@ Exhibit exhibit_of(const Excerpt& excerpt) {
     std::string top;
     std::string bottom;
     for (std::size_t column = 0; column < columns && samples.size() >= columns; ++column) {
-        const auto [low, high] = std::ranges::minmax(samples.subspan(column * samples.size() / columns, samples.size() / columns));
+        const auto [low, high] =
+            std::ranges::minmax(samples.subspan(column * samples.size() / columns, samples.size() / columns));
         top += fmt::format("{},{:.1f} ", column, 49.6 - (48 * high / peak));
         bottom.insert(0, fmt::format("{},{:.1f} ", column, 50.4 - (48 * low / peak)));
     }
-    return {top + bottom, base64(excerpt.as_ogg()), excerpt.mark * excerpt.rate * 2 * columns / static_cast<double>(samples.size())};
+    return {top + bottom, base64(excerpt.as_ogg()),
+            excerpt.mark * excerpt.rate * 2 * columns / static_cast<double>(samples.size())};
 }
 
 void add_finding(pugi::xml_node body, const Finding& finding, const Exhibit& exhibit) {
     const pugi::xml_node article = add(body, "article", "", name_of(finding.severity));
-    add(article, "h3", fmt::format("{} · {}{}", name_of(finding.severity), finding.kind, finding.line > 0 ? fmt::format(" · line {}", finding.line) : ""));
+    add(article, "h3",
+        fmt::format("{} · {}{}", name_of(finding.severity), finding.kind,
+                    finding.line > 0 ? fmt::format(" · line {}", finding.line) : ""));
     std::string sentence = finding.message + '.';
     if (sentence[0] >= 'a' && sentence[0] <= 'z') sentence[0] = static_cast<char>(sentence[0] - 'a' + 'A');
     add(article, "p", sentence);
@@ -90,13 +95,21 @@ std::string Audit::json() const {
     using Json = nlohmann::ordered_json;
     Json all{{"findings", Json::array()}, {"states", Json::array()}, {"waits", Json::array()}};
     for (const Finding& each : findings) {
-        all["findings"].push_back({{"kind", each.kind}, {"severity", name_of(each.severity)}, {"message", each.message},
-                                   {"advice", each.advice}, {"line", each.line}, {"playable", static_cast<bool>(each.excerpt)}});
+        all["findings"].push_back({{"kind", each.kind},
+                                   {"severity", name_of(each.severity)},
+                                   {"message", each.message},
+                                   {"advice", each.advice},
+                                   {"line", each.line},
+                                   {"playable", static_cast<bool>(each.excerpt)}});
     }
     for (const Loudness& each : states)
-        all["states"].push_back({{"name", each.state}, {"lufs", tenths(each.loudness)}, {"true_peak", tenths(each.true_peak)}});
+        all["states"].push_back(
+            {{"name", each.state}, {"lufs", tenths(each.loudness)}, {"true_peak", tenths(each.true_peak)}});
     for (const Wait& each : waits)
-        all["waits"].push_back({{"from", each.from}, {"to", each.to}, {"seconds", std::round(each.seconds * 1000) / 1000}, {"line", each.line}});
+        all["waits"].push_back({{"from", each.from},
+                                {"to", each.to},
+                                {"seconds", std::round(each.seconds * 1000) / 1000},
+                                {"line", each.line}});
     return all.dump(2, ' ', false, Json::error_handler_t::replace);
 }
 
@@ -112,12 +125,16 @@ std::string Audit::html() const {
     add(head, "style", style);
     const pugi::xml_node body = add(root, "body");
     add(body, "h1", title);
-    add(body, "p", fmt::format("Errors: {}. Warnings: {}. Heard: {} seams, {} changes of state, {} stingers.", count(Severity::error),
-                               count(Severity::warning), seams, changes, stingers), "aside");
+    add(body, "p",
+        fmt::format("Errors: {}. Warnings: {}. Heard: {} seams, {} changes of state, {} stingers.",
+                    count(Severity::error), count(Severity::warning), seams, changes, stingers),
+        "aside");
 
-    const auto exhibits = for_each_index(findings.size(), [](double) {}, [&](std::size_t index) {
-        return findings[index].excerpt && index < most_excerpts ? exhibit_of(findings[index].excerpt()) : Exhibit{};
-    });
+    const auto exhibits = for_each_index(
+        findings.size(), [](double) {},
+        [&](std::size_t index) {
+            return findings[index].excerpt && index < most_excerpts ? exhibit_of(findings[index].excerpt()) : Exhibit{};
+        });
     for (std::size_t index = 0; index < findings.size(); ++index) add_finding(body, findings[index], exhibits[index]);
     if (findings.empty()) add(body, "p", "Nothing was found that a listener would object to.");
 
@@ -125,7 +142,8 @@ std::string Audit::html() const {
     pugi::xml_node table = add(body, "table");
     add_row(table, "th", {"State", "LUFS", "True peak, dBTP"});
     const auto figure = [](std::optional<double> value) { return value ? fmt::format("{:.1f}", *value) : "silent"; };
-    for (const Loudness& each : states) add_row(table, "td", {each.state, figure(each.loudness), figure(each.true_peak)});
+    for (const Loudness& each : states)
+        add_row(table, "td", {each.state, figure(each.loudness), figure(each.true_peak)});
     add(body, "h2", "The longest waits");
     if (waits.empty()) add(body, "p", "Every change is at once.");
     table = add(body, "table");

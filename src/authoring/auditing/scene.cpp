@@ -44,7 +44,8 @@ Situation fullest_situation(const Score& score, StateId state) {
     for (const ParameterId id : score.parameters.ids()) {
         const Parameter& parameter = score.parameters[id];
         std::vector<double> values{parameter.low, parameter.high};
-        for (std::size_t index = 0; index < parameter.range_lows.size(); index += 1 + (parameter.range_lows.size() / most_tried))
+        for (std::size_t index = 0; index < parameter.range_lows.size();
+             index += 1 + (parameter.range_lows.size() / most_tried))
             values.push_back(parameter.clamped(parameter.range_lows[index]));
         for (const double value : values) {
             tagged.values = best.values;

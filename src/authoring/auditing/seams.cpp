@@ -78,8 +78,12 @@ struct Join {
         audio = scene.render();
     }
 
-    [[nodiscard]] std::optional<double> click() const { return click_at(samples_of(audio), scene.rate, scene.frame_at(at)); }
-    [[nodiscard]] std::optional<Hole> hole() const { return hole_at(samples_of(audio), scene.rate, scene.frame_at(at)); }
+    [[nodiscard]] std::optional<double> click() const {
+        return click_at(samples_of(audio), scene.rate, scene.frame_at(at));
+    }
+    [[nodiscard]] std::optional<Hole> hole() const {
+        return hole_at(samples_of(audio), scene.rate, scene.frame_at(at));
+    }
 };
 
 // Whether a recording falls silent at a stroke anywhere but near its ends, as a gated or sampled part does.
@@ -115,8 +119,10 @@ void check_stems_of_loop(const Subject& subject, SegmentId id, Findings& finding
             solo.parts = {part};
             solo.parts.front().takes = {take};
             const Join join{score, solo, nullptr, false};
-            const std::string where = fmt::format("the loop seam of '{}' in the segment '{}'", subject.file_of(take.clip), name);
-            if (const auto hole = join.hole(); is_dropout(hole) && !has_sudden_rests(subject.features[take.clip.index])) {
+            const std::string where =
+                fmt::format("the loop seam of '{}' in the segment '{}'", subject.file_of(take.clip), name);
+            if (const auto hole = join.hole();
+                is_dropout(hole) && !has_sudden_rests(subject.features[take.clip.index])) {
                 findings.push_back(gap_finding(hole.value_or(Hole{}), where, line, join));
             } else if (const auto height = join.click()) {
                 findings.push_back(click_finding(*height, where,
@@ -136,9 +142,12 @@ bool sounds_like_a_sting(const Subject& subject, SegmentId id) {
     for (const Part& part : segment.parts) all.add(subject.features[part.takes.front().clip.index]);
     const double end = segment.pickup + segment.length;
     const double fall = all.level_between(0, end / 2) - all.level_between(end - std::max(0.5, end / 8), end);
-    const bool named = std::ranges::any_of(subject.score->states.ids(), [&](StateId state) {
-        return subject.score->states[state].music.segment == id && read_file_name(subject.score->states.name(state)).is_sting();
-    }) || read_file_name(subject.score->segments.name(id)).is_sting();
+    const bool named = std::ranges::any_of(subject.score->states.ids(),
+                                           [&](StateId state) {
+                                               return subject.score->states[state].music.segment == id &&
+                                                      read_file_name(subject.score->states.name(state)).is_sting();
+                                           }) ||
+                       read_file_name(subject.score->segments.name(id)).is_sting();
     return (fall > 25 && segment.length < 10) || (named && (fall > 10 || segment.length < 8));
 }
 
@@ -146,16 +155,19 @@ Findings check_seam(const Subject& subject, const Seam& seam) {
     const Score& score = *subject.score;
     const std::string& name = score.segments.name(seam.from);
     const int line = subject.line_of("segments", name);
-    const Join join{score, score.segments[seam.from], seam.loops() ? nullptr : &score.segments[seam.to], seam.in_playlist};
+    const Join join{score, score.segments[seam.from], seam.loops() ? nullptr : &score.segments[seam.to],
+                    seam.in_playlist};
     if (seam.loops() && sounds_like_a_sting(subject, seam.from)) {
         return {{"sting-loops", Severity::warning,
-                 fmt::format("the segment '{}' sounds like a sting, but goes round every {:.1f} s", name, score.segments[seam.from].length),
+                 fmt::format("the segment '{}' sounds like a sting, but goes round every {:.1f} s", name,
+                             score.segments[seam.from].length),
                  "Give it 'loop = false', or make it a stinger.", line, join.scene.excerpt(join.at)}};
     }
     Findings findings;
     if (seam.loops()) check_stems_of_loop(subject, seam.from, findings);
-    const std::string where = seam.loops() ? fmt::format("the loop seam of the segment '{}'", name)
-                                           : fmt::format("the join from '{}' to '{}'", name, score.segments.name(seam.to));
+    const std::string where = seam.loops()
+                                  ? fmt::format("the loop seam of the segment '{}'", name)
+                                  : fmt::format("the join from '{}' to '{}'", name, score.segments.name(seam.to));
     const bool rests = std::ranges::any_of(score.segments[seam.from].parts, [&](const Part& part) {
         return has_sudden_rests(subject.features[part.takes.front().clip.index]);
     });
@@ -164,9 +176,9 @@ Findings check_seam(const Subject& subject, const Seam& seam) {
     if (hole && findings.empty() && (seam.loops() ? hole->seconds > 1.5 : is_dropout(hole) && !rests)) {
         findings.push_back(gap_finding(*hole, where, line, join));
     } else if (const auto height = seam.loops() ? std::nullopt : join.click()) {
-        findings.push_back(click_finding(*height, where,
-                                         "Export the first with its tail and set 'bars', or give the playlist a short 'crossfade'.",
-                                         line, join.scene, join.at));
+        findings.push_back(click_finding(
+            *height, where, "Export the first with its tail and set 'bars', or give the playlist a short 'crossfade'.",
+            line, join.scene, join.at));
     }
     return findings;
 }
@@ -176,7 +188,8 @@ Findings check_seam(const Subject& subject, const Seam& seam) {
 void audit_seams(const Subject& subject, Audit& audit, const Progress& progress) {
     const std::vector<Seam> seams = seams_of(*subject.score);
     audit.seams = seams.size();
-    gather(audit, for_each_index(seams.size(), progress, [&](std::size_t index) { return check_seam(subject, seams[index]); }));
+    gather(audit, for_each_index(seams.size(), progress,
+                                 [&](std::size_t index) { return check_seam(subject, seams[index]); }));
 }
 
 }  // namespace attacca::authoring

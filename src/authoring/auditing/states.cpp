@@ -22,7 +22,8 @@ public:
     ~LoudnessMeter() { ebur128_destroy(&state_); }
 
     void add(std::span<const float> samples) {
-        if (ebur128_add_frames_float(state_, samples.data(), samples.size() / 2) != EBUR128_SUCCESS) throw std::bad_alloc{};
+        if (ebur128_add_frames_float(state_, samples.data(), samples.size() / 2) != EBUR128_SUCCESS)
+            throw std::bad_alloc{};
     }
 
     [[nodiscard]] Loudness result(std::string state) const {
@@ -70,10 +71,11 @@ Measured measure(const Subject& subject, StateId id) {
     } else if (const double peak = measured.loudness.true_peak.value_or(0); peak > 0.3) {
         measured.findings.push_back({"true-peak", Severity::warning,
                                      fmt::format("the state '{}' reaches {:+.1f} dBTP between its samples", name, peak),
-                                     "Lower the music bus's 'gain' by 1 dB or more, so that no converter clips it.", line,
-                                     scene.excerpt(static_cast<double>(overs.peak_at) / scene.rate)});
+                                     "Lower the music bus's 'gain' by 1 dB or more, so that no converter clips it.",
+                                     line, scene.excerpt(static_cast<double>(overs.peak_at) / scene.rate)});
     } else if (score.states[id].music && !measured.loudness.loudness) {
-        measured.findings.push_back({"gap", Severity::note, fmt::format("the state '{}' plays music, but is silent", name),
+        measured.findings.push_back({"gap", Severity::note,
+                                     fmt::format("the state '{}' plays music, but is silent", name),
                                      "Check its 'mix' and its layers, or leave out 'play'.", line});
     }
     return measured;
@@ -93,12 +95,13 @@ void compare_loudness(const Subject& subject, Audit& audit) {
         Scene scene{subject.score, 0, subject.rate};
         scene.open_in(usual_state, 0);
         scene.cue(2, {.kind = Command::Kind::state, .name = score.states.name(id)});
-        audit.findings.push_back(
-            {"level-jump", Severity::warning,
-             fmt::format("the state '{}', at {:.0f} LUFS, is {:.0f} LU {} than '{}'", score.states.name(id), loudness,
-                         std::abs(loudness - usual), loudness > usual ? "louder" : "quieter", score.states.name(usual_state)),
-             "Players set their volume for one of them. Bring the two closer with a segment's 'gain' or a state's 'mix'.",
-             subject.line_of("states", score.states.name(id)), scene.excerpt(2)});
+        audit.findings.push_back({"level-jump", Severity::warning,
+                                  fmt::format("the state '{}', at {:.0f} LUFS, is {:.0f} LU {} than '{}'",
+                                              score.states.name(id), loudness, std::abs(loudness - usual),
+                                              loudness > usual ? "louder" : "quieter", score.states.name(usual_state)),
+                                  "Players set their volume for one of them. Bring the two closer with a segment's "
+                                  "'gain' or a state's 'mix'.",
+                                  subject.line_of("states", score.states.name(id)), scene.excerpt(2)});
     }
 }
 
@@ -132,23 +135,26 @@ void audit_ducks(const Subject& subject, Audit& audit) {
         const auto all_ducked = [&](const Loudness& each) {
             const auto segments = score.segments_of(score.states[score.states.find(each.state)].music);
             return each.loudness && std::ranges::all_of(segments, [&](SegmentId segment) {
-                return std::ranges::all_of(score.segments[segment].parts, [&](const Part& part) { return feeds(score, part.bus, duck.bus); });
-            });
+                       return std::ranges::all_of(score.segments[segment].parts,
+                                                  [&](const Part& part) { return feeds(score, part.bus, duck.bus); });
+                   });
         };
         const Loudness* quietest = nullptr;
         for (const Loudness& each : audit.states) {
-            if (by < deepest_db && all_ducked(each) && (quietest == nullptr || each.loudness < quietest->loudness)) quietest = &each;
+            if (by < deepest_db && all_ducked(each) && (quietest == nullptr || each.loudness < quietest->loudness))
+                quietest = &each;
         }
         if (quietest == nullptr) continue;
         const std::string& name = score.ducks.name(id);
         Scene scene{subject.score, 0, subject.rate};
         scene.open_in(score.states.find(quietest->state), 0);
         scene.cue(2, {Command::Kind::duck, name});
-        audit.findings.push_back({"duck-buries", Severity::warning,
-                                  fmt::format("the duck '{}' takes {:.0f} dB off the music, which leaves '{}' at {:.0f} LUFS",
-                                              name, -by, quietest->state, quietest->loudness.value_or(0) + by),
-                                  "Speech is clear over music that is 6 to 12 dB down. Raise 'by'.",
-                                  subject.line_of("ducks", name), scene.excerpt(2)});
+        audit.findings.push_back(
+            {"duck-buries", Severity::warning,
+             fmt::format("the duck '{}' takes {:.0f} dB off the music, which leaves '{}' at {:.0f} LUFS", name, -by,
+                         quietest->state, quietest->loudness.value_or(0) + by),
+             "Speech is clear over music that is 6 to 12 dB down. Raise 'by'.", subject.line_of("ducks", name),
+             scene.excerpt(2)});
     }
 }
 

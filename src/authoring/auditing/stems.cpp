@@ -20,7 +20,12 @@ struct Stems {
     [[nodiscard]] Finding finding(const char* kind, Severity severity, std::string message, std::string advice) const {
         Scene scene = scene_of_segments(*subject.score, segment, nullptr, false);
         scene.open_in(StateId{0}, segment.length / 2);
-        return {kind, severity, std::move(message), std::move(advice), subject.line_of("segments", name), scene.excerpt(1.5)};
+        return {kind,
+                severity,
+                std::move(message),
+                std::move(advice),
+                subject.line_of("segments", name),
+                scene.excerpt(1.5)};
     }
 };
 
@@ -97,15 +102,16 @@ void check_timing(const Stems& stems, Findings& findings) {
             const Features& features = subject.features[take.clip.index];
             const std::string stem = fmt::format("'{}' in the segment '{}'", subject.file_of(take.clip), stems.name);
             if (const auto own = constant ? other_tempo_of(features, tempo) : std::nullopt) {
-                findings.push_back(stems.finding(
-                    "tempo-mismatch", Severity::error,
-                    fmt::format("{} keeps a tempo of about {:.1f}, and {} is {:.4g}", stem, *own,
-                                stated ? "the segment's" : "that of the rest", tempo),
-                    "Export it again at the same tempo as the rest, or correct 'tempo'."));
+                findings.push_back(
+                    stems.finding("tempo-mismatch", Severity::error,
+                                  fmt::format("{} keeps a tempo of about {:.1f}, and {} is {:.4g}", stem, *own,
+                                              stated ? "the segment's" : "that of the rest", tempo),
+                                  "Export it again at the same tempo as the rest, or correct 'tempo'."));
             } else if (const auto offset = offset_of(features, grid, origin)) {
                 findings.push_back(stems.finding(
                     "stem-offset", Severity::warning,
-                    fmt::format("{} is about {:.0f} ms {} the beat", stem, 1000 * std::abs(*offset), *offset > 0 ? "behind" : "ahead of"),
+                    fmt::format("{} is about {:.0f} ms {} the beat", stem, 1000 * std::abs(*offset),
+                                *offset > 0 ? "behind" : "ahead of"),
                     "Export every stem from the same point. If all of them are late, set 'pickup' to that much."));
             }
         }
@@ -118,13 +124,16 @@ std::string words_for(const Clash& clash) {
 }
 
 bool sound_together(const Subject& subject, StemId one, StemId other) {
-    return std::ranges::any_of(subject.levels, [&](const auto& levels) { return levels[one.index] > 0 && levels[other.index] > 0; });
+    return std::ranges::any_of(subject.levels,
+                               [&](const auto& levels) { return levels[one.index] > 0 && levels[other.index] > 0; });
 }
 
 void check_keys(const Stems& stems, Findings& findings) {
     constexpr int most_compared = 16;
     const Subject& subject = stems.subject;
-    const auto features = [&](const Part* part) -> const Features& { return subject.features[part->takes.front().clip.index]; };
+    const auto features = [&](const Part* part) -> const Features& {
+        return subject.features[part->takes.front().clip.index];
+    };
     std::vector<const Part*> pitched;
     for (const Part& part : stems.segment.parts) {
         if (has_a_key(features(&part))) pitched.push_back(&part);
@@ -148,11 +157,15 @@ void check_keys(const Stems& stems, Findings& findings) {
         const Clash clash = gain > 0 ? clash_of(part) : Clash{};
         if (clash.gain == 0) continue;
         // Of two, there is no telling which is wrong.
-        const std::string others = pitched.size() > 2 ? "the stems that it plays with"
-            : fmt::format("'{}'", subject.file_of(pitched[pitched.front() == part ? 1 : 0]->takes.front().clip));
-        findings.push_back(stems.finding("key-clash", Severity::warning,
-                                         fmt::format("'{}' in the segment '{}' sounds {} {}", subject.file_of(part->takes.front().clip), stems.name, words_for(clash), others),
-                                         "Export them in one key, unless the clash is meant."));
+        const std::string others =
+            pitched.size() > 2
+                ? "the stems that it plays with"
+                : fmt::format("'{}'", subject.file_of(pitched[pitched.front() == part ? 1 : 0]->takes.front().clip));
+        findings.push_back(
+            stems.finding("key-clash", Severity::warning,
+                          fmt::format("'{}' in the segment '{}' sounds {} {}",
+                                      subject.file_of(part->takes.front().clip), stems.name, words_for(clash), others),
+                          "Export them in one key, unless the clash is meant."));
         std::erase(pitched, part);
     }
 }
@@ -170,21 +183,27 @@ Features pitches_of(const Subject& subject, SegmentId id) {
 void check_keys_of_tracks(const Stems& stems, Findings& findings) {
     const Score& score = *stems.subject.score;
     const auto& states = score.states.ids();
-    const auto own = std::ranges::find(states, stems.id, [&](StateId each) { return score.states[each].music.segment; });
+    const auto own =
+        std::ranges::find(states, stems.id, [&](StateId each) { return score.states[each].music.segment; });
     std::set<SegmentId> compared{stems.id};
     for (const StateId earlier : std::span{states.begin(), own == states.end() ? states.begin() : own}) {
         const SegmentId other = score.states[earlier].music.segment;
         const TransitionId id = score.transition_between(earlier, *own);
         const Transition transition = id ? score.transitions[id.index] : Transition{};
-        const bool overlap = !transition.via && transition.fade_in.value_or(Duration{transition.at.kind == Sync::Kind::now ? 1.0 : 0}).amount > 0;
+        const bool overlap =
+            !transition.via &&
+            transition.fade_in.value_or(Duration{transition.at.kind == Sync::Kind::now ? 1.0 : 0}).amount > 0;
         if (!other || !overlap || score.segments[other].grid != stems.segment.grid ||
-            std::abs(score.segments[other].length - stems.segment.length) > stems.segment.slack() || !compared.insert(other).second) {
+            std::abs(score.segments[other].length - stems.segment.length) > stems.segment.slack() ||
+            !compared.insert(other).second) {
             continue;
         }
-        const auto clash = clash_in(agreement_of(pitches_of(stems.subject, stems.id), pitches_of(stems.subject, other)));
+        const auto clash =
+            clash_in(agreement_of(pitches_of(stems.subject, stems.id), pitches_of(stems.subject, other)));
         if (!clash) continue;
         findings.push_back(stems.finding("key-clash", Severity::warning,
-                                         fmt::format("the segment '{}' sounds {} '{}', which crossfades into it", stems.name, words_for(*clash), score.segments.name(other)),
+                                         fmt::format("the segment '{}' sounds {} '{}', which crossfades into it",
+                                                     stems.name, words_for(*clash), score.segments.name(other)),
                                          "Export both in one key, or change between them with a cut on the bar."));
         return;
     }

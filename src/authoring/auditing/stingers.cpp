@@ -27,12 +27,15 @@ void check_take(const Subject& subject, StingerId id, ClipId clip, const Loudnes
     const std::vector<float> audio = scene.render();
 
     if (const auto height = click_at(samples_of(audio), scene.rate, scene.frame_at(end))) {
-        findings.push_back(click_finding(*height, "the end of " + where, "Export it with its whole tail, or fade it out.", line, scene, end));
+        findings.push_back(click_finding(*height, "the end of " + where,
+                                         "Export it with its whole tail, or fade it out.", line, scene, end));
     }
     if (const auto hole = hole_at(samples_of(audio), scene.rate, scene.frame_at(lead_seconds))) {
         if (const double late = hole->seconds - lead_seconds - pickup; late > (timed ? 0.03 : 0.15)) {
-            findings.push_back({"gap", Severity::warning, fmt::format("{} starts with {:.0f} ms of silence, so it sounds late", where, 1000 * late),
-                                "Trim the silence, or give its length as 'pickup'.", line, scene.excerpt(lead_seconds)});
+            findings.push_back(
+                {"gap", Severity::warning,
+                 fmt::format("{} starts with {:.0f} ms of silence, so it sounds late", where, 1000 * late),
+                 "Trim the silence, or give its length as 'pickup'.", line, scene.excerpt(lead_seconds)});
         }
     }
 
@@ -40,7 +43,8 @@ void check_take(const Subject& subject, StingerId id, ClipId clip, const Loudnes
     over_music.cue(lead_seconds, {Command::Kind::stinger, name});
     Overs overs;
     over_music.render([&](std::span<const float> samples) { overs.add(samples); });
-    const std::string context = loudest != nullptr ? fmt::format("{} over the state '{}'", where, loudest->state) : where;
+    const std::string context =
+        loudest != nullptr ? fmt::format("{} over the state '{}'", where, loudest->state) : where;
     if (auto clipping = overs.finding(context, line, over_music)) findings.push_back(std::move(*clipping));
 }
 
@@ -50,7 +54,8 @@ void audit_stingers(const Subject& subject, Audit& audit, const Progress& progre
     const Score& score = *subject.score;
     const Loudness* loudest = nullptr;
     for (const Loudness& each : audit.states) {
-        if (each.true_peak && *each.true_peak <= 0 && (loudest == nullptr || each.true_peak > loudest->true_peak)) loudest = &each;
+        if (each.true_peak && *each.true_peak <= 0 && (loudest == nullptr || each.true_peak > loudest->true_peak))
+            loudest = &each;
     }
     const std::vector<StingerId>& ids = score.stingers.ids();
     audit.stingers = ids.size();

@@ -55,7 +55,8 @@ struct Overs {
     [[nodiscard]] std::optional<Finding> finding(const std::string& where, int line, const Scene& scene) const;
 };
 
-Finding click_finding(double height, const std::string& where, std::string advice, int line, const Scene& scene, double at);
+Finding click_finding(double height, const std::string& where, std::string advice, int line, const Scene& scene,
+                      double at);
 void gather(Audit& audit, std::vector<Findings> lists);
 
 }  // namespace attacca::authoring

@@ -10,10 +10,11 @@
 namespace attacca::authoring {
 namespace {
 
-constexpr std::array<std::string_view, 5> role_words{"", "intro introduction", "loop looped looping", "outro ending coda",
+constexpr std::array<std::string_view, 5> role_words{"", "intro introduction", "loop looped looping",
+                                                     "outro ending coda",
                                                      "sting stinger stab jingle fanfare hit oneshot defeat gameover"};
-constexpr std::array<std::string_view, 6> mood_words{"", "calm explore exploration", "tension tense suspense",
-                                                     "combat battle fight", "boss", "victory win won"};
+constexpr std::array<std::string_view, 6> mood_words{
+    "", "calm explore exploration", "tension tense suspense", "combat battle fight", "boss", "victory win won"};
 constexpr std::array<std::string_view, 5> part_words{
     "pad pads base bed drone ambient ambience atmos", "comp chords harmony keys piano organ strings guitar synth",
     "bass arp ostinato staccato pulse layer stem", "melody lead top flute choir vocal vocals vox fx",
@@ -49,7 +50,8 @@ void take_figures(std::string& name, FileName& read) {
     if (groups.size() > 2 && parse_number(groups[1]) >= 1 && parse_number(groups[1]) <= limits::notes_in_bar)
         read.meter = groups[1] + '/' + groups[2];
     if (groups = take(name, bars); !groups.empty()) read.bars = parse_number(groups[0]);
-    if (groups = take(name, pickup); !groups.empty()) read.pickup = groups[0] + (lower_case(groups[1]) == "m" ? " bar" : " beat");
+    if (groups = take(name, pickup); !groups.empty())
+        read.pickup = groups[0] + (lower_case(groups[1]) == "m" ? " bar" : " beat");
     if (groups = take(name, tail); !groups.empty()) read.tail_seconds = parse_number(groups[0]);
 }
 

@@ -30,7 +30,8 @@ Result<std::vector<std::string>> audio_files_in(const std::string& folder) {
         if (hidden || entry.depth() >= deepest_folder) entry.disable_recursion_pending();
         if (hidden || std::ranges::count(endings, lower_case(utf8_path(entry->path().extension()))) == 0) continue;
         paths.push_back(utf8_path(entry->path().lexically_relative(root)));
-        if (paths.size() > most_files) return fail_at(folder, fmt::format("it holds more than the limit of {} audio files", most_files));
+        if (paths.size() > most_files)
+            return fail_at(folder, fmt::format("it holds more than the limit of {} audio files", most_files));
     }
     if (error) return fail_at(folder, "cannot read the folder: " + lower_case(error.message()));
     std::ranges::sort(paths);
@@ -38,15 +39,19 @@ Result<std::vector<std::string>> audio_files_in(const std::string& folder) {
 }
 
 Result<Sound> listen_to(const std::string& score_path, const std::string& path) {
-    if (as_utf8(path) != path || std::ranges::any_of(path, [](unsigned char byte) { return byte < ' ' || byte == '\\'; }))
+    if (as_utf8(path) != path ||
+        std::ranges::any_of(path, [](unsigned char byte) { return byte < ' ' || byte == '\\'; }))
         return fail("a score cannot spell its name; rename it");
     const std::string full = path_beside(score_path, path);
     return load_clip(open_on_disk, full).and_then([&](const std::shared_ptr<const Clip>& clip) -> Result<Sound> {
-        if (static_cast<double>(clip->facts.frames) < limits::shortest_pass * clip->facts.rate) return fail("it is too short to be music");
+        if (static_cast<double>(clip->facts.frames) < limits::shortest_pass * clip->facts.rate)
+            return fail("it is too short to be music");
         const Decoded audio{clip};
         const fs::path native = native_path(path);
-        Sound sound{path, utf8_path(native.parent_path()), read_file_name(utf8_path(native.stem())), clip, features_of(audio.samples, audio.rate)};
-        if (const double tempo = import_settings_of(full).value("bpm", 0.0); tempo >= 20 && tempo <= limits::fastest_tempo) {
+        Sound sound{path, utf8_path(native.parent_path()), read_file_name(utf8_path(native.stem())), clip,
+                    features_of(audio.samples, audio.rate)};
+        if (const double tempo = import_settings_of(full).value("bpm", 0.0);
+            tempo >= 20 && tempo <= limits::fastest_tempo) {
             sound.noted_tempo = tempo;
             sound.noted_in = "Godot's import settings";
         }
@@ -57,7 +62,8 @@ Result<Sound> listen_to(const std::string& score_path, const std::string& path) 
 // One song saved in two formats is still one song.
 bool is_a_copy(const Sound& sound, const std::vector<Sound>& kept) {
     const auto without_ending = [](const std::string& path) { return path.substr(0, path.rfind('.')); };
-    return std::ranges::any_of(kept, [&](const Sound& other) { return without_ending(other.path) == without_ending(sound.path); });
+    return std::ranges::any_of(
+        kept, [&](const Sound& other) { return without_ending(other.path) == without_ending(sound.path); });
 }
 
 // The highest peak of any segment with all its stems.
@@ -81,12 +87,14 @@ float peak_of(const Score& score, const Progress& progress) {
 Result<Draft> draft_for_folder(const std::string& folder, const std::string& path, const Progress& progress) {
     const auto paths = audio_files_in(folder);
     if (!paths) return pass_on(paths);
-    auto heard = for_each_index(paths->size(), part_of(progress, 0, 0.6), [&](std::size_t index) { return listen_to(path, (*paths)[index]); });
+    auto heard = for_each_index(paths->size(), part_of(progress, 0, 0.6),
+                                [&](std::size_t index) { return listen_to(path, (*paths)[index]); });
     Draft draft;
     ScoreSource source{path, ""};
     std::vector<Sound> sounds;
     for (std::size_t index = 0; index < heard.size(); ++index) {
-        if (heard[index] && is_a_copy(*heard[index], sounds)) heard[index] = fail("it is another format of a file that is in");
+        if (heard[index] && is_a_copy(*heard[index], sounds))
+            heard[index] = fail("it is another format of a file that is in");
         if (!heard[index]) {
             draft.caveats.push_back(fmt::format("'{}' is left out: {}", (*paths)[index], heard[index].error().message));
             continue;
@@ -95,8 +103,9 @@ Result<Draft> draft_for_folder(const std::string& folder, const std::string& pat
         sounds.push_back(std::move(*heard[index]));
     }
     if (sounds.empty()) {
-        return fail_at(folder, draft.caveats.empty() ? "it holds no WAV, AIFF, FLAC, Ogg Vorbis, Opus or MP3 file"
-                                                     : "it holds no audio that can be played; " + draft.caveats.front());
+        return fail_at(folder, draft.caveats.empty()
+                                   ? "it holds no WAV, AIFF, FLAC, Ogg Vorbis, Opus or MP3 file"
+                                   : "it holds no audio that can be played; " + draft.caveats.front());
     }
 
     ScoreText text = wire(group_sounds(sounds), draft.summary, part_of(progress, 0.6, 0.8));
@@ -105,7 +114,8 @@ Result<Draft> draft_for_folder(const std::string& folder, const std::string& pat
     // A crossfade or a stinger needs some room too.
     if (const double over = score ? decibels_of(peak_of(*score, part_of(progress, 0.8, 1))) + 3 : 0; over > 0) {
         text.open("buses", "music");
-        text.put("gain", number(-std::ceil(over)), fmt::format("measured: with every stem, the music peaks at {:+.1f} dBFS", over - 3));
+        text.put("gain", number(-std::ceil(over)),
+                 fmt::format("measured: with every stem, the music peaks at {:+.1f} dBFS", over - 3));
     }
     if (!draft.caveats.empty()) text.comment("");
     for (const std::string& caveat : draft.caveats) text.comment(caveat);

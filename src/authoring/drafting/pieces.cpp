@@ -36,13 +36,16 @@ bool is_stinger(const Sound& sound) {
 }
 
 // Stems differ in length by a frame or two, and by an MP3 frame if an encoder has padded them.
-bool same_length(const Sound& one, const Sound& other) { return std::abs(one.features.seconds - other.features.seconds) < 0.03; }
+bool same_length(const Sound& one, const Sound& other) {
+    return std::abs(one.features.seconds - other.features.seconds) < 0.03;
+}
 
 // The words that every one of them has.
 Words shared_words(const Sounds& sounds) {
     Words shared = sounds.front()->name.words;
     std::erase_if(shared, [&](const std::string& word) {
-        return std::ranges::any_of(sounds, [&](const Sound* each) { return std::ranges::count(each->name.words, word) == 0; });
+        return std::ranges::any_of(sounds,
+                                   [&](const Sound* each) { return std::ranges::count(each->name.words, word) == 0; });
     });
     return shared;
 }
@@ -67,7 +70,8 @@ int rank_of(const Words& words) {
 void add_stem(Passage& passage, const Words& words, const Sound* sound) {
     // "drums_1" and "drums_2" are variations, but "layer_1" and "layer_2" are not.
     const Words part = without_number(words);
-    const bool varies = part.size() < words.size() && !part.empty() && part.back() != "layer" && part.back() != "stem" && rank_of_part(part.back());
+    const bool varies = part.size() < words.size() && !part.empty() && part.back() != "layer" &&
+                        part.back() != "stem" && rank_of_part(part.back());
     std::string name = words.empty() ? "main" : joined(varies ? part : words);
     if (is_number(name)) name.insert(0, "layer_");
     const auto known = std::ranges::find(passage.stems, name, &StemDraft::name);
@@ -96,9 +100,12 @@ std::vector<Passage> as_sections(const Sounds& sounds, const Words& shared) {
     std::set<std::string> lenders;
     for (auto& [name, section] : sections) {
         for (const auto& [other_name, other] : sections) {
-            const auto has = [&section = section](const StemDraft& stem) { return std::ranges::count(section.stems, stem.name, &StemDraft::name) > 0; };
-            const bool covers = other_name.empty() || other_name == "all" || (other_name.size() > 1 && !name.empty() && other_name.size() <= 4 &&
-                                std::ranges::is_sorted(other_name) && other_name.find(name[0]) != std::string::npos);
+            const auto has = [&section = section](const StemDraft& stem) {
+                return std::ranges::count(section.stems, stem.name, &StemDraft::name) > 0;
+            };
+            const bool covers = other_name.empty() || other_name == "all" ||
+                                (other_name.size() > 1 && !name.empty() && other_name.size() <= 4 &&
+                                 std::ranges::is_sorted(other_name) && other_name.find(name[0]) != std::string::npos);
             if (!covers || lenders.contains(name) || std::ranges::any_of(other.stems, has)) continue;
             section.stems.insert(section.stems.end(), other.stems.begin(), other.stems.end());
             lenders.insert(other_name);
@@ -116,9 +123,12 @@ std::vector<Passage> passages_of(const Sounds& sounds) {
     const Words shared = shared_words(sounds);
     if (std::vector<Passage> sections = as_sections(sounds, shared); !sections.empty()) return sections;
     const auto is_numbered_loop = [&](const Sound* sound) {
-        return sound->name.role == Role::loop && std::ranges::all_of(own_words(*sound, shared), [](const std::string& word) { return word.size() <= 2; });
+        return sound->name.role == Role::loop &&
+               std::ranges::all_of(own_words(*sound, shared), [](const std::string& word) { return word.size() <= 2; });
     };
-    const bool in_turn = std::ranges::all_of(sounds, is_numbered_loop) && std::ranges::none_of(shared, [](const std::string& word) { return rank_of_part(word).has_value(); });
+    const bool in_turn =
+        std::ranges::all_of(sounds, is_numbered_loop) &&
+        std::ranges::none_of(shared, [](const std::string& word) { return rank_of_part(word).has_value(); });
     std::vector<Passage> passages;
     for (const Sound* sound : sounds) {
         if (passages.empty() || in_turn || passages.back().stems.size() == limits::stems_in_segment)
@@ -132,7 +142,8 @@ std::vector<Passage> passages_of(const Sounds& sounds) {
 std::vector<Sounds> of_equal_length(const Sounds& sounds) {
     const auto titled_apart = [](const Sound& one, const Sound& other) {
         const auto names_a_part = [](const Sound& sound) {
-            return std::ranges::any_of(sound.name.words, [](const std::string& word) { return rank_of_part(word).has_value(); });
+            return std::ranges::any_of(sound.name.words,
+                                       [](const std::string& word) { return rank_of_part(word).has_value(); });
         };
         const auto is_a_whole_mix = [](const Sound& sound) { return sound.features.body_level() > -17; };
         return is_a_whole_mix(one) && is_a_whole_mix(other) && !names_a_part(one) && !names_a_part(other) &&
@@ -143,8 +154,8 @@ std::vector<Sounds> of_equal_length(const Sounds& sounds) {
         const auto group = std::ranges::find_if(groups, [&](const Sounds& each) {
             const Sound& first = *each.front();
             const auto turns = [](Role role) { return role == Role::intro || role == Role::outro ? role : Role::loop; };
-            return same_length(first, *sound) && turns(first.name.role) == turns(sound->name.role) && first.name.mood == sound->name.mood &&
-                   !titled_apart(first, *sound);
+            return same_length(first, *sound) && turns(first.name.role) == turns(sound->name.role) &&
+                   first.name.mood == sound->name.mood && !titled_apart(first, *sound);
         });
         (group != groups.end() ? *group : groups.emplace_back()).push_back(sound);
     }
@@ -154,7 +165,8 @@ std::vector<Sounds> of_equal_length(const Sounds& sounds) {
 std::string title_of(const Sounds& group, const std::string& folder) {
     const Role role = group.front()->name.role;
     Words words = role == Role::none ? shared_words(group) : without_number(shared_words(group));
-    std::erase_if(words, [&](const std::string& word) { return group.size() > 1 && (word == "stem" || word == "layer"); });
+    std::erase_if(words,
+                  [&](const std::string& word) { return group.size() > 1 && (word == "stem" || word == "layer"); });
     if (!words.empty()) return joined(words);
     const Words of_folder = read_file_name(folder.substr(folder.rfind('/') + 1)).words;
     return of_folder.empty() ? "theme" : joined(of_folder);
@@ -164,10 +176,12 @@ void add_pieces(const std::string& folder, const Sounds& sounds, std::vector<Pie
     const std::size_t first = pieces.size();
     for (const Sounds& group : of_equal_length(sounds)) {
         const std::string title = title_of(group, folder);
-        auto piece = std::ranges::find(pieces.begin() + static_cast<std::ptrdiff_t>(first), pieces.end(), title, &Piece::name);
+        auto piece =
+            std::ranges::find(pieces.begin() + static_cast<std::ptrdiff_t>(first), pieces.end(), title, &Piece::name);
         if (piece == pieces.end()) piece = pieces.insert(pieces.end(), {title, group.front()->name.mood});
         const Role role = group.front()->name.role;
-        std::vector<Passage>& list = role == Role::intro ? piece->intros : (role == Role::outro ? piece->outros : piece->body);
+        std::vector<Passage>& list =
+            role == Role::intro ? piece->intros : (role == Role::outro ? piece->outros : piece->body);
         std::ranges::move(passages_of(group), std::back_inserter(list));
     }
     // An intro or an outro that belongs to nothing is a piece like any other.
@@ -184,13 +198,14 @@ Grouping group_sounds(const std::vector<Sound>& sounds) {
     for (const Sound& sound : sounds) {
         // A stem may die away too, but then it has a fellow of its length that does not.
         const bool alone = sound.name.is_sting() || std::ranges::none_of(sounds, [&](const Sound& other) {
-            return same_length(sound, other) && other.folder == sound.folder && !is_stinger(other);
-        });
+                               return same_length(sound, other) && other.folder == sound.folder && !is_stinger(other);
+                           });
         if (!alone || !is_stinger(sound)) {
             folders[sound.folder].push_back(&sound);
             continue;
         }
-        const std::string name = sound.name.mood == Mood::victory ? "victory" : joined(without_number(sound.name.words));
+        const std::string name =
+            sound.name.mood == Mood::victory ? "victory" : joined(without_number(sound.name.words));
         const auto known = std::ranges::find(grouping.stingers, name, &StemDraft::name);
         if (known != grouping.stingers.end() && known->sounds.size() < limits::variations) {
             known->sounds.push_back(&sound);
@@ -201,7 +216,8 @@ Grouping group_sounds(const std::vector<Sound>& sounds) {
     for (const auto& [folder, its_sounds] : folders) add_pieces(folder, its_sounds, grouping.pieces);
     // With nothing else to play, the longest stinger is the music.
     if (grouping.pieces.empty() && !grouping.stingers.empty()) {
-        const auto longest = std::ranges::max_element(grouping.stingers, {}, [](const StemDraft& each) { return each.sounds.front()->features.seconds; });
+        const auto longest = std::ranges::max_element(
+            grouping.stingers, {}, [](const StemDraft& each) { return each.sounds.front()->features.seconds; });
         grouping.pieces.push_back({.name = longest->name, .body = {{"", {*longest}}}});
         grouping.stingers.erase(longest);
     }

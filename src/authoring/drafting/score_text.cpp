@@ -43,7 +43,8 @@ std::string names_list(const std::vector<std::string>& names) {
 
 std::string table_of(const std::vector<std::pair<std::string, std::string>>& entries) {
     std::vector<std::string> parts(entries.size());
-    std::ranges::transform(entries, parts.begin(), [](const auto& entry) { return key_of(entry.first) + " = " + entry.second; });
+    std::ranges::transform(entries, parts.begin(),
+                           [](const auto& entry) { return key_of(entry.first) + " = " + entry.second; });
     return fmt::format("{{ {} }}", fmt::join(parts, ", "));
 }
 
@@ -52,7 +53,8 @@ void ScoreText::comment(std::string_view text) { text_ += text.empty() ? "\n" : 
 void ScoreText::open(std::string_view kind, std::string_view name, std::string_view part) {
     const std::size_t last_line = text_.size() < 2 ? 0 : text_.rfind('\n', text_.size() - 2) + 1;
     if (part.empty() && (text_.empty() || text_[last_line] != '#')) text_ += '\n';
-    text_ += name.empty() ? fmt::format("[[{}]]\n", kind) : fmt::format("[{}.{}{}{}]\n", kind, key_of(name), part.empty() ? "" : ".", part);
+    text_ += name.empty() ? fmt::format("[[{}]]\n", kind)
+                          : fmt::format("[{}.{}{}{}]\n", kind, key_of(name), part.empty() ? "" : ".", part);
 }
 
 void ScoreText::put(std::string_view key, const std::string& value, std::string_view remark) {

@@ -43,11 +43,14 @@ std::vector<Claim> claims_of(const std::vector<const Sound*>& sounds) {
         if (sound->noted_tempo) claims.push_back({*sound->noted_tempo, sound->noted_in});
     }
     const std::vector<Claim> all = claims;
-    std::ranges::stable_sort(claims, std::greater{}, [&](const Claim& claim) { return std::ranges::count(all, claim.tempo, &Claim::tempo); });
+    std::ranges::stable_sort(claims, std::greater{},
+                             [&](const Claim& claim) { return std::ranges::count(all, claim.tempo, &Claim::tempo); });
     return claims;
 }
 
-bool is_whole(double count, double unit, double slack) { return count > 0.5 && std::abs(count - std::round(count)) * unit <= slack; }
+bool is_whole(double count, double unit, double slack) {
+    return count > 0.5 && std::abs(count - std::round(count)) * unit <= slack;
+}
 
 void find_the_tempo(Study& study, const Features& heard, const Timeline* body) {
     const auto adopt = [&](double tempo, const std::string& reason) {
@@ -60,21 +63,32 @@ void find_the_tempo(Study& study, const Features& heard, const Timeline* body) {
     for (const Claim& claim : claims) {
         const bool fits = is_whole(study.all.seconds * claim.tempo / 60, 60 / claim.tempo, study.slack());
         const bool steady = steadiness(heard.onsets, claim.tempo) > (found ? 0.5 * found->steadiness : 0.5);
-        if (fits || steady) return adopt(claim.tempo, fmt::format("sure: from {}, and the {} agree{}", claim.source, fits ? "length" : "onsets", fits ? "s" : ""));
+        if (fits || steady)
+            return adopt(claim.tempo, fmt::format("sure: from {}, and the {} agree{}", claim.source,
+                                                  fits ? "length" : "onsets", fits ? "s" : ""));
     }
-    if (body != nullptr && body->tempo && claims.empty()) return adopt(*body->tempo, "likely: that of the rest of the piece");
+    if (body != nullptr && body->tempo && claims.empty())
+        return adopt(*body->tempo, "likely: that of the rest of the piece");
     if (found && (claims.empty() || found->steadiness > 0.5)) {
-        const std::string against = claims.empty() ? "" : fmt::format(", though {} says {:g}", claims.front().source, claims.front().tempo);
-        const char* trust = found->fits_length || (found->steadiness > 0.4 && found->tempo == std::round(found->tempo)) ? "likely" : "a guess";
-        return adopt(found->tempo, fmt::format("{}: from the onsets{}{}; it may be half or double this", trust, found->fits_length ? " and the length" : "", against));
+        const std::string against =
+            claims.empty() ? "" : fmt::format(", though {} says {:g}", claims.front().source, claims.front().tempo);
+        const char* trust = found->fits_length || (found->steadiness > 0.4 && found->tempo == std::round(found->tempo))
+                                ? "likely"
+                                : "a guess";
+        return adopt(found->tempo, fmt::format("{}: from the onsets{}{}; it may be half or double this", trust,
+                                               found->fits_length ? " and the length" : "", against));
     }
-    if (!claims.empty()) return adopt(claims.front().tempo, fmt::format("likely: from {}, with nothing to check it by", claims.front().source));
+    if (!claims.empty())
+        return adopt(claims.front().tempo,
+                     fmt::format("likely: from {}, with nothing to check it by", claims.front().source));
     study.timeline.account = "no tempo found";
 }
 
 // 4 or 3 beats to the bar, or 0 if neither divides the length.
 int beats_in_bar_for(long beats) {
-    const auto regular = [&](long each) { return beats % each == 0 && std::has_single_bit(static_cast<unsigned long>(beats / each)); };
+    const auto regular = [&](long each) {
+        return beats % each == 0 && std::has_single_bit(static_cast<unsigned long>(beats / each));
+    };
     if (regular(3)) return 3;
     if (beats % 4 == 0) return 4;
     return beats % 3 == 0 ? 3 : 0;
@@ -111,7 +125,9 @@ bool find_tail(Study& study, bool loops) {
     const double beat = study.beat();
     const double active = last_activity(all);
     const double body = all.body_level();
-    if (all.level_between(all.seconds - 0.15, all.seconds) > body - 15 || std::abs(first_beat(all.onsets, 60 / beat)) > 0.03) return false;
+    if (all.level_between(all.seconds - 0.15, all.seconds) > body - 15 ||
+        std::abs(first_beat(all.onsets, 60 / beat)) > 0.03)
+        return false;
     const auto first = static_cast<long>(std::ceil((active / beat) - 0.5));
     for (long beats = std::max(first, 1L); beats < first + 4; ++beats) {
         const double end = static_cast<double>(beats) * beat;
@@ -119,7 +135,8 @@ bool find_tail(Study& study, bool loops) {
         const bool regular = each > 0 && (!loops || beats / each <= 2 || beats / each % 4 == 0);
         const bool fades_before = all.level_between(end - (8 * beat), end - (2 * beat)) < body - 5;
         if (!regular || fades_before || end > all.seconds - 0.1 || all.seconds - end > 10) continue;
-        set_bars(study, beats, fmt::format("likely: the last {:.2f} s die away, and are left to ring as a tail", all.seconds - end));
+        set_bars(study, beats,
+                 fmt::format("likely: the last {:.2f} s die away, and are left to ring as a tail", all.seconds - end));
         return true;
     }
     return false;
@@ -130,7 +147,9 @@ double match_between(const Study& study, double one, double other) {
     const Features& all = study.all;
     double merit = 0;
     for (int step = -4; step < 4; ++step) {
-        const auto span = [&](double at) { return std::pair{at + (step * study.beat()), at + ((step + 1) * study.beat())}; };
+        const auto span = [&](double at) {
+            return std::pair{at + (step * study.beat()), at + ((step + 1) * study.beat())};
+        };
         const auto [begin, end] = span(one);
         const auto [other_begin, other_end] = span(other);
         merit += likeness(all.chroma_between(begin, end), all.chroma_between(other_begin, other_end)) -
@@ -146,7 +165,8 @@ double first_downbeat(const Study& study) {
     for (int count = 1; phase + ((count + 1) * beat) < study.all.seconds; ++count) {
         // Harmony changes on the bar more than elsewhere.
         const double at = phase + (count * beat);
-        merits[static_cast<std::size_t>(count % 4)] += 1 - likeness(study.all.chroma_between(at - beat, at), study.all.chroma_between(at, at + beat));
+        merits[static_cast<std::size_t>(count % 4)] +=
+            1 - likeness(study.all.chroma_between(at - beat, at), study.all.chroma_between(at, at + beat));
     }
     return std::max(0.0, phase + (static_cast<double>(std::ranges::max_element(merits) - merits.begin()) * beat));
 }
@@ -159,14 +179,18 @@ bool propose_loop(Study& study) {
     std::tuple best{-100.0, 0, 0};
     for (int start = 1; start < std::min(bars, most_starts); ++start) {
         for (int end = start + (4 * std::max(1, bars / 12)); end <= bars; end += 4) {
-            const double merit = match_between(study, origin + (start * bar), origin + (end * bar)) + (0.15 * (end - start) / bars);
+            const double merit =
+                match_between(study, origin + (start * bar), origin + (end * bar)) + (0.15 * (end - start) / bars);
             best = std::max(best, {merit, start, end});
         }
     }
     const auto [merit, start, end] = best;
     if (end == 0) return false;
-    if (origin > 0.012) study.set("pickup", seconds_text(std::round(origin * 1000) / 1000), "a guess: where the first bar seems to begin");
-    study.set("bars", number(end), "a guess: it is not cut to loop, and the music here is most like that at loop_start");
+    if (origin > 0.012)
+        study.set("pickup", seconds_text(std::round(origin * 1000) / 1000),
+                  "a guess: where the first bar seems to begin");
+    study.set("bars", number(end),
+              "a guess: it is not cut to loop, and the music here is most like that at loop_start");
     study.set("loop_start", in_quotes(fmt::format("bar {}", start + 1)), "a guess: what comes before is heard once");
     study.set("crossfade", in_quotes("2 beats"), "hides the join; listen to it with 'attacca studio'");
     study.timeline.seconds = end * bar;
@@ -185,15 +209,20 @@ void loop_without_tempo(Study& study) {
 
 // The usual way to get a loop with its own reverb at the start.
 void note_a_double_export(Study& study, long beats) {
-    const auto doubled = std::ranges::count_if(study.sounds, [](const Sound* each) { return each->features.halves_alike > 0.95; });
-    const bool differ = std::ranges::any_of(study.sounds, [](const Sound* each) { return each->features.openings_alike < 0.9 && each->features.halves_alike > 0.95; });
+    const auto doubled =
+        std::ranges::count_if(study.sounds, [](const Sound* each) { return each->features.halves_alike > 0.95; });
+    const bool differ = std::ranges::any_of(study.sounds, [](const Sound* each) {
+        return each->features.openings_alike < 0.9 && each->features.halves_alike > 0.95;
+    });
     if (2 * doubled > std::ssize(study.sounds) && differ && beats % 2 == 0)
-        study.set("loop_start", in_quotes(fmt::format("{} beats", beats / 2)), "likely: it is exported twice over, and the second time holds the tails of the first");
+        study.set("loop_start", in_quotes(fmt::format("{} beats", beats / 2)),
+                  "likely: it is exported twice over, and the second time holds the tails of the first");
 }
 
 bool take_from_name(Study& study) {
     const FileName& name = study.sounds.front()->name;
-    if (name.meter && study.timeline.tempo) study.set("meter", in_quotes(study.timeline.meter = *name.meter), "sure: from the file's name");
+    if (name.meter && study.timeline.tempo)
+        study.set("meter", in_quotes(study.timeline.meter = *name.meter), "sure: from the file's name");
     if (name.pickup && study.timeline.tempo) study.set("pickup", in_quotes(*name.pickup), "sure: from the file's name");
     if (name.bars && study.timeline.tempo) {
         study.set("bars", number(*name.bars), "sure: from the file's name");
@@ -225,7 +254,8 @@ Timeline timeline_of(const Passage& passage, const std::vector<Passage>& fellows
 
     const bool loops = body == nullptr;
     if (take_from_name(study)) return study.timeline;
-    if (loops && std::ranges::any_of(study.sounds, [](const Sound* each) { return each->clip->facts.loop.has_value(); })) {
+    if (loops &&
+        std::ranges::any_of(study.sounds, [](const Sound* each) { return each->clip->facts.loop.has_value(); })) {
         study.timeline.account += "; its loop points are the file's own";
         return study.timeline;
     }
@@ -237,15 +267,19 @@ Timeline timeline_of(const Passage& passage, const std::vector<Passage>& fellows
     if (!study.timeline.tempo) {
         if (loops && fellows.size() == 1) loop_without_tempo(study);
     } else if (cut_to_beats && (regular || !loops || !find_tail(study, loops))) {
-        if (body != nullptr && body->meter != "4/4" && !passage.first().name.meter) study.set("meter", in_quotes(study.timeline.meter = body->meter), "that of the rest of the piece");
+        if (body != nullptr && body->meter != "4/4" && !passage.first().name.meter)
+            study.set("meter", in_quotes(study.timeline.meter = body->meter), "that of the rest of the piece");
         if (loops) set_bars(study, whole, "sure, if the tempo is right: the files are exactly this long");
         if (loops && fellows.size() == 1) note_a_double_export(study, whole);
     } else if (!cut_to_beats && !find_tail(study, loops) && loops) {
         // Padding, as an MP3 with no gapless header has, is not music.
-        const double late = std::max(0.0, std::remainder(first_beat(study.all.onsets, 60 / study.beat()), study.beat()));
+        const double late =
+            std::max(0.0, std::remainder(first_beat(study.all.onsets, 60 / study.beat()), study.beat()));
         const double surplus = study.all.seconds - (static_cast<double>(whole) * study.beat());
         if (regular && surplus > 0 && surplus < 0.08) {
-            if (late > 0.012 && late < surplus) study.set("pickup", seconds_text(std::round(late * 1000) / 1000), "a guess: the file starts with padding");
+            if (late > 0.012 && late < surplus)
+                study.set("pickup", seconds_text(std::round(late * 1000) / 1000),
+                          "a guess: the file starts with padding");
             set_bars(study, whole, fmt::format("likely: the file is {:.0f} ms longer than this", 1000 * surplus));
         } else if (fellows.size() > 1 || !propose_loop(study)) {
             study.set("length", seconds_text(study.all.seconds), "the whole file, which is not whole bars");

@@ -30,12 +30,14 @@ public:
     explicit Wiring(std::vector<std::string>& summary) : summary_(summary) {}
 
     void add_piece(const Piece& piece, const std::vector<Timeline>& timelines) {
-        const std::string state = states_.claim(piece.mood != Mood::none && follows_plan ? std::string{name_of(piece.mood)} : piece.name);
+        const std::string state =
+            states_.claim(piece.mood != Mood::none && follows_plan ? std::string{name_of(piece.mood)} : piece.name);
         stems_.clear();
         std::vector<std::string> body;
         body.reserve(piece.body.size());
         for (std::size_t index = 0; index < piece.body.size(); ++index)
-            body.push_back(add_segment(piece.body[index], state, piece.body.size() > 1 ? "loop" : "", timelines[index], true));
+            body.push_back(
+                add_segment(piece.body[index], state, piece.body.size() > 1 ? "loop" : "", timelines[index], true));
         const auto ends_of = [&](const std::vector<Passage>& passages, const char* role) {
             std::vector<std::string> names;
             names.reserve(passages.size());
@@ -46,7 +48,9 @@ public:
         const std::vector<std::string> intros = ends_of(piece.intros, "intro");
         const std::vector<std::string> outros = ends_of(piece.outros, "outro");
 
-        std::string music = body.size() > 1 ? add_playlist(state + "_loops", quoted_all(body), "they take turns; try order = \"shuffle\"") : body.front();
+        std::string music = body.size() > 1 ? add_playlist(state + "_loops", quoted_all(body),
+                                                           "they take turns; try order = \"shuffle\"")
+                                            : body.front();
         if (!intros.empty()) {
             std::vector<std::string> items = quoted_all(intros);
             items.push_back(table_of({{"play", in_quotes(music)}, {"repeat", in_quotes("forever")}}));
@@ -57,14 +61,16 @@ public:
         add_layers(state);
         for (const std::string& outro : outros) add_outro(state, outro, timelines.front());
         written.push_back({state, piece.mood, timelines.front()});
-        summary_.push_back(fmt::format("{}: {}{}{}; {}", state, shape_of(piece), intros.empty() ? "" : ", an intro", outros.empty() ? "" : ", an outro",
-                                       timelines.front().account));
+        summary_.push_back(fmt::format("{}: {}{}{}; {}", state, shape_of(piece), intros.empty() ? "" : ", an intro",
+                                       outros.empty() ? "" : ", an outro", timelines.front().account));
     }
 
     void add_stinger(const StemDraft& stinger, bool on_the_beat) {
         const std::string name = stingers_.claim(stinger.name);
         segments.open("stingers", name);
-        segments.put("file", files_of(stinger), stinger.sounds.front()->name.is_sting() ? "sure: named as a sting" : "likely: it is short, and dies away");
+        segments.put(
+            "file", files_of(stinger),
+            stinger.sounds.front()->name.is_sting() ? "sure: named as a sting" : "likely: it is short, and dies away");
         if (name == "victory" && follows_plan && std::ranges::count(written, Mood::victory, &Written::mood) == 0) {
             written.push_back({states_.claim(name), Mood::victory, {}});
             states.open("states", written.back().state);
@@ -95,7 +101,8 @@ private:
         return piece.body.size() > 1 ? fmt::format("{} sections, each of {}", piece.body.size(), layers) : layers;
     }
 
-    std::string add_segment(const Passage& passage, const std::string& state, const std::string& role, const Timeline& timeline, bool loops) {
+    std::string add_segment(const Passage& passage, const std::string& state, const std::string& role,
+                            const Timeline& timeline, bool loops) {
         std::string wanted = state;
         if (!role.empty() && (passage.name.size() < 2 || !loops)) wanted += '_' + role;
         const std::string name = music_.claim(passage.name.empty() ? wanted : wanted + '_' + passage.name);
@@ -108,8 +115,10 @@ private:
         for (const StemDraft& stem : passage.stems) {
             // Layers go by a stem's name, so each piece needs its own.
             const auto [known, added] = stems_.try_emplace(stem.name);
-            if (added) known->second = {stem.rank, all_stems_.claim(written.empty() ? stem.name : state + '_' + stem.name)};
-            segments.put(known->second.second, files_of(stem), stem.sounds.size() > 1 ? "variations: each pass draws one" : "");
+            if (added)
+                known->second = {stem.rank, all_stems_.claim(written.empty() ? stem.name : state + '_' + stem.name)};
+            segments.put(known->second.second, files_of(stem),
+                         stem.sounds.size() > 1 ? "variations: each pass draws one" : "");
         }
         return name;
     }
@@ -128,9 +137,12 @@ private:
         for (std::size_t index = 1; index < order.size() && layers_++ < limits::layers; ++index) {
             if (index == 1) {
                 states.comment("");
-                states.comment(fmt::format("'{}' always plays in '{}'. The order of the rest is a guess from their names.", order.front().second, state));
+                states.comment(
+                    fmt::format("'{}' always plays in '{}'. The order of the rest is a guess from their names.",
+                                order.front().second, state));
             }
-            const double from = std::round(100.0 * static_cast<double>(index) / static_cast<double>(order.size())) / 100;
+            const double from =
+                std::round(100.0 * static_cast<double>(index) / static_cast<double>(order.size())) / 100;
             states.open("layers");
             states.put("stem", in_quotes(order[index].second));
             states.put("when", table_of({{"intensity", list_of({number(from), "1"})}}));
@@ -166,11 +178,13 @@ void add_plan(const std::vector<Written>& written, ScoreText& text) {
     const auto present = [&](std::initializer_list<Mood> moods) {
         std::vector<std::string> names;
         for (const Mood mood : moods) {
-            if (const auto found = std::ranges::find(written, mood, &Written::mood); found != written.end()) names.push_back(found->state);
+            if (const auto found = std::ranges::find(written, mood, &Written::mood); found != written.end())
+                names.push_back(found->state);
         }
         return names;
     };
-    const auto rule = [&](std::initializer_list<Mood> from, std::initializer_list<Mood> to, const std::vector<std::pair<std::string, std::string>>& keys) {
+    const auto rule = [&](std::initializer_list<Mood> from, std::initializer_list<Mood> to,
+                          const std::vector<std::pair<std::string, std::string>>& keys) {
         if (present(from).empty() || present(to).empty()) return;
         text.open("rules");
         text.put("from", names_list(present(from)));
@@ -182,7 +196,8 @@ void add_plan(const std::vector<Written>& written, ScoreText& text) {
         text.put("to", names_list(present({combat, victory})));
         text.put("fade", "0", "the first blow and the last are heard at once");
     }
-    const bool counted = std::ranges::all_of(written, [](const Written& each) { return each.timeline.tempo || each.mood == victory; });
+    const bool counted =
+        std::ranges::all_of(written, [](const Written& each) { return each.timeline.tempo || each.mood == victory; });
     if (!present({boss}).empty() && counted) {
         text.open("transitions");
         text.put("to", names_list(present({boss})));
@@ -198,8 +213,9 @@ void add_plan(const std::vector<Written>& written, ScoreText& text) {
     rule({calm, tension, combat, victory}, {boss}, {{"on", in_quotes("boss_started")}});
     rule({boss}, {calm, victory}, {{"on", in_quotes("boss_ended")}});
     rule({victory}, {calm, tension}, {{"after", seconds_text(4)}});
-    rule({tension, combat}, {calm}, {{"when", table_of({{"enemies_aware", "[0, 0]"}})},
-                                     {"quiet", table_of({{"event", in_quotes("player_took_damage")}, {"for", seconds_text(8)}})}});
+    rule({tension, combat}, {calm},
+         {{"when", table_of({{"enemies_aware", "[0, 0]"}})},
+          {"quiet", table_of({{"event", in_quotes("player_took_damage")}, {"for", seconds_text(8)}})}});
 }
 
 }  // namespace
@@ -210,11 +226,14 @@ ScoreText wire(Grouping grouping, std::vector<std::string>& summary, const Progr
     for (const Piece& piece : pieces) moods.insert(piece.mood);
     Wiring wiring{summary};
     wiring.follows_plan = moods.contains(Mood::calm) && moods.size() > (moods.contains(Mood::none) ? 2 : 1);
-    if (wiring.follows_plan) std::ranges::stable_sort(pieces, {}, [](const Piece& each) { return std::pair{each.mood == Mood::none, each.mood}; });
+    if (wiring.follows_plan)
+        std::ranges::stable_sort(pieces, {},
+                                 [](const Piece& each) { return std::pair{each.mood == Mood::none, each.mood}; });
 
     const auto timelines = for_each_index(pieces.size(), progress, [&](std::size_t index) {
         std::vector<Timeline> each;
-        for (const Passage& passage : pieces[index].body) each.push_back(timeline_of(passage, pieces[index].body, nullptr));
+        for (const Passage& passage : pieces[index].body)
+            each.push_back(timeline_of(passage, pieces[index].body, nullptr));
         return each;
     });
     for (std::size_t index = 0; index < pieces.size(); ++index) wiring.add_piece(pieces[index], timelines[index]);
@@ -225,7 +244,8 @@ ScoreText wire(Grouping grouping, std::vector<std::string>& summary, const Progr
 
     ScoreText text;
     text.comment("A first score, made by 'attacca init'. Each value says where it came from, and how sure that is.");
-    if (pieces.size() > 1) text.comment("Tracks: each state plays its own music. Those of one tempo and length crossfade in step.");
+    if (pieces.size() > 1)
+        text.comment("Tracks: each state plays its own music. Those of one tempo and length crossfade in step.");
     if (wiring.has_layers) text.comment("Layered stems: the parameter 'intensity' brings them in one by one.");
     text.put("format", number(score_format));
     text.put("start", in_quotes(wiring.written.front().state));

@@ -37,14 +37,17 @@ Result<GodotResource> GodotProject::main_resource(std::string_view text, const s
     GodotResource main{"", path};
     main.neighbours = std::make_shared<std::map<std::string, GodotSection>>();
     for (const GodotSection& section : sections) {
-        const std::string type = text_in(section.kind == "resource" ? sections.front().attributes : section.attributes, "type");
-        const bool adaptive = type == "AudioStreamInteractive" || type == "AudioStreamSynchronized" || type == "AudioStreamPlaylist";
+        const std::string type =
+            text_in(section.kind == "resource" ? sections.front().attributes : section.attributes, "type");
+        const bool adaptive =
+            type == "AudioStreamInteractive" || type == "AudioStreamSynchronized" || type == "AudioStreamPlaylist";
         if (section.kind == "resource" || (section.kind == "sub_resource" && adaptive)) {
             main.type = type;
             main.values = section.values;
         }
         if (!section.attributes.contains("id")) continue;
-        const json reference{{"call", section.kind == "ext_resource" ? "ExtResource" : "SubResource"}, {"with", {section.attributes["id"]}}};
+        const json reference{{"call", section.kind == "ext_resource" ? "ExtResource" : "SubResource"},
+                             {"with", {section.attributes["id"]}}};
         (*main.neighbours)[reference.dump()] = section;
     }
     if (!main.type.starts_with("AudioStream"))
@@ -77,7 +80,8 @@ GodotResource GodotProject::follow(const GodotResource& owner, const std::string
         return {type.empty() ? "missing" : type, owner.path, section.values, owner.neighbours};
     }
     const std::string path = on_disk(text_in(section.attributes, "path"), owner.path);
-    if (!path.ends_with(".tres")) return {path.ends_with(".res") ? "binary resource" : "", path, import_settings_of(path)};
+    if (!path.ends_with(".tres"))
+        return {path.ends_with(".res") ? "binary resource" : "", path, import_settings_of(path)};
     return read_text(open_on_disk, path)
         .and_then([&](const std::string& text) { return main_resource(text, path); })
         .value_or(GodotResource{"missing", path});

@@ -51,7 +51,8 @@ private:
     bool accept(char wanted) { return peek() == wanted && take() != '\0'; }
 
     void give_up(const std::string& expected) {
-        if (!std::exchange(failed_, true)) diagnostics_.error({line_, 1}, "this is not a resource as Godot saves it: expected " + expected);
+        if (!std::exchange(failed_, true))
+            diagnostics_.error({line_, 1}, "this is not a resource as Godot saves it: expected " + expected);
         rest_ = {};
     }
 
@@ -130,7 +131,8 @@ std::vector<GodotSection> parse_godot_text(std::string_view text, Diagnostics& d
 json import_settings_of(const std::string& audio_path) {
     Diagnostics ignored{""};
     json settings = json::object();
-    for (const GodotSection& section : parse_godot_text(read_text(open_on_disk, audio_path + ".import").value_or(""), ignored)) {
+    for (const GodotSection& section :
+         parse_godot_text(read_text(open_on_disk, audio_path + ".import").value_or(""), ignored)) {
         for (const auto& [key, value] : section.values.items()) {
             if (section.kind == "params" && value.is_number()) settings[key] = value;
         }

@@ -16,19 +16,26 @@ void Import::lose(const std::string& what) {
 }
 
 std::string Import::from_score(const std::string& path) const {
-    const auto whole = [](const std::string& each) { return std::filesystem::absolute(native_path(each)).lexically_normal(); };
+    const auto whole = [](const std::string& each) {
+        return std::filesystem::absolute(native_path(each)).lexically_normal();
+    };
     return utf8_path(whole(path.empty() ? "." : path).lexically_proximate(whole(destination).parent_path()));
 }
 
-std::string level_text(double decibels) { return number(std::round(100 * std::clamp(decibels, -60.0, limits::loudest_db)) / 100); }
+std::string level_text(double decibels) {
+    return number(std::round(100 * std::clamp(decibels, -60.0, limits::loudest_db)) / 100);
+}
 
 Result<Draft> import_text(std::string_view text, const std::string& source, const std::string& path) {
-    if (text.starts_with("RSRC") || text.starts_with("RSCC")) return fail_at(source, "it is a binary resource; save it from Godot as .tres");
+    if (text.starts_with("RSRC") || text.starts_with("RSCC"))
+        return fail_at(source, "it is a binary resource; save it from Godot as .tres");
     const std::size_t first = text.find_first_of("<[");
     const bool is_xml = first != std::string_view::npos && text[first] == '<';
-    if (!is_xml && text.find("[gd_") == std::string_view::npos) return fail_at(source, "it is neither a Godot text resource nor an OAML .defs file");
+    if (!is_xml && text.find("[gd_") == std::string_view::npos)
+        return fail_at(source, "it is neither a Godot text resource nor an OAML .defs file");
     Import import{source, path};
-    if (const Result<> done = is_xml ? import_oaml(text, import) : import_godot(text, import); !done) return pass_on(done);
+    if (const Result<> done = is_xml ? import_oaml(text, import) : import_godot(text, import); !done)
+        return pass_on(done);
 
     ScoreText score;
     score.comment(fmt::format("Made by 'attacca import' from {}.", utf8_path(native_path(source).filename())));

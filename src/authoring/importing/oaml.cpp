@@ -33,16 +33,20 @@ struct When {
 When condition_of(pugi::xml_node audio) {
     const double id = number_in(audio, "condId");
     if (id == 0) return {};
-    const std::string parameter = id == 1 ? "tension" : (id == main_loop_condition ? "main_loop" : fmt::format("condition_{:g}", id));
+    const std::string parameter =
+        id == 1 ? "tension" : (id == main_loop_condition ? "main_loop" : fmt::format("condition_{:g}", id));
     const double value = number_in(audio, "condValue");
     // The tests are: equal, greater, less, and between.
-    const std::array<When, 4> tests{{{parameter, value, value}, {parameter, value + 1, far}, {parameter, -far, value - 1},
+    const std::array<When, 4> tests{{{parameter, value, value},
+                                     {parameter, value + 1, far},
+                                     {parameter, -far, value - 1},
                                      {parameter, value, std::max(value, number_in(audio, "condValue2"))}}};
     return tests[static_cast<std::size_t>(std::clamp(number_in(audio, "condType"), 0.0, 3.0))];
 }
 
 std::string test_of(const When& when) {
-    return table_of({{when.parameter, list_of({number(std::clamp(when.low, -far, far)), number(std::clamp(when.high, -far, far))})}});
+    return table_of({{when.parameter,
+                      list_of({number(std::clamp(when.low, -far, far)), number(std::clamp(when.high, -far, far))})}});
 }
 
 struct Audio {
@@ -57,7 +61,8 @@ public:
     void add_track(pugi::xml_node track) {
         const std::string name = track.child_value("name");
         note_unknown(track, "name volume fadeIn fadeOut xfadeIn xfadeOut audio group subgroup");
-        if (!track.child("group").empty()) import_.lose(fmt::format("the groups of '{}'; the game picks among states", name));
+        if (!track.child("group").empty())
+            import_.lose(fmt::format("the groups of '{}'; the game picks among states", name));
         if (std::string_view{track.attribute("type").value()} == "sfx") return add_sounds(track);
         std::vector<std::string> intros;
         std::string outro;
@@ -86,18 +91,22 @@ public:
             import_.states.open("parameters", parameter);
             import_.states.put("range", list_of({number(-far), number(far)}));
         }
-        if (parameters_.contains("tension")) import_.lose("the way that tension decays by itself; the game sets it, and 'fall' can smooth it");
+        if (parameters_.contains("tension"))
+            import_.lose("the way that tension decays by itself; the game sets it, and 'fall' can smooth it");
     }
 
 private:
     void note_unknown(pugi::xml_node node, std::string_view known) {
         for (const pugi::xml_node child : node.children()) {
-            if (child.type() == pugi::node_element && std::ranges::count(split(known, ' '), std::string_view{child.name()}) == 0)
+            if (child.type() == pugi::node_element &&
+                std::ranges::count(split(known, ' '), std::string_view{child.name()}) == 0)
                 import_.lose(fmt::format("the element <{}>", child.name()));
         }
     }
 
-    [[nodiscard]] std::string path_of(pugi::xml_node file) const { return in_quotes(import_.from_score(path_beside(import_.source, trimmed(file.child_value())))); }
+    [[nodiscard]] std::string path_of(pugi::xml_node file) const {
+        return in_quotes(import_.from_score(path_beside(import_.source, trimmed(file.child_value()))));
+    }
 
     void add_sounds(pugi::xml_node track) {
         for (const pugi::xml_node audio : track.children("audio")) {
@@ -108,23 +117,28 @@ private:
     }
 
     std::string add_segment(pugi::xml_node audio, double track_volume) {
-        note_unknown(audio, "name filename type volume bpm beatsPerBar bars minMovementBars randomChance playOrder condId condType condValue condValue2 xfadeIn xfadeOut");
+        note_unknown(audio,
+                     "name filename type volume bpm beatsPerBar bars minMovementBars randomChance playOrder condId "
+                     "condType condValue condValue2 xfadeIn xfadeOut");
         if (audio.child("filename").empty()) return "";
         const std::string name = import_.music_names.claim(audio.child_value("name"));
         ScoreText& text = import_.music;
         text.open("segments", name);
         if (const double tempo = number_in(audio, "bpm"); tempo > 0) {
             text.put("tempo", number(tempo));
-            if (const double beats = number_in(audio, "beatsPerBar", 4); beats != 4 && beats > 0) text.put("meter", in_quotes(fmt::format("{:g}/4", beats)));
+            if (const double beats = number_in(audio, "beatsPerBar", 4); beats != 4 && beats > 0)
+                text.put("meter", in_quotes(fmt::format("{:g}/4", beats)));
             if (number_in(audio, "bars") > 0) text.put("bars", number(number_in(audio, "bars")));
         }
-        if (const double volume = track_volume * number_in(audio, "volume", 1); volume != 1) text.put("gain", level_text(20 * std::log10(std::max(volume, 1e-6))));
+        if (const double volume = track_volume * number_in(audio, "volume", 1); volume != 1)
+            text.put("gain", level_text(20 * std::log10(std::max(volume, 1e-6))));
         text.open("segments", name, "stems");
         Names stems;
         for (const pugi::xml_node file : audio.children("filename")) {
             const double chance = file.attribute("randomChance").as_double(-1);
             text.put(stems.claim(file.attribute("layer").as_string("main")),
-                     chance >= 0 && chance < 100 ? table_of({{"file", path_of(file)}, {"chance", number(chance / 100)}}) : path_of(file));
+                     chance >= 0 && chance < 100 ? table_of({{"file", path_of(file)}, {"chance", number(chance / 100)}})
+                                                 : path_of(file));
         }
         return name;
     }
@@ -146,7 +160,9 @@ private:
         for (const Audio& each : loops) {
             const double chance = std::min(number_in(each.node, "randomChance"), 99.0);
             if (chance > 0) import_.lose(fmt::format("the exact chance of '{}', which is now a weight", each.segment));
-            items.push_back(chance > 0 ? table_of({{"play", in_quotes(each.segment)}, {"weight", number(chance / (100 - chance))}}) : in_quotes(each.segment));
+            items.push_back(
+                chance > 0 ? table_of({{"play", in_quotes(each.segment)}, {"weight", number(chance / (100 - chance))}})
+                           : in_quotes(each.segment));
         }
         return add_playlist(state + "_loops", items, !ordered);
     }
@@ -159,7 +175,8 @@ private:
         import_.transitions.put("to", in_quotes(to));
     }
 
-    void add_transition(const std::vector<std::string>& from, const std::vector<std::string>& to, const std::string& at, double in_ms, double out_ms) {
+    void add_transition(const std::vector<std::string>& from, const std::vector<std::string>& to, const std::string& at,
+                        double in_ms, double out_ms) {
         if (from.empty() || to.empty()) return;
         import_.transitions.open("transitions");
         import_.transitions.put("from", names_list(from));
@@ -170,8 +187,9 @@ private:
     }
 
     // Each value of the main loop's condition is a state, and so is each conditional loop. Rules choose among them.
-    void add_states(pugi::xml_node track, const std::vector<std::string>& intros, std::map<When, std::vector<Audio>> loops,
-                    const std::map<When, std::vector<Audio>>& conditionals, const std::string& outro) {
+    void add_states(pugi::xml_node track, const std::vector<std::string>& intros,
+                    std::map<When, std::vector<Audio>> loops, const std::map<When, std::vector<Audio>>& conditionals,
+                    const std::string& outro) {
         const std::string title = track.child_value("name");
         if (loops.empty()) return import_.lose(fmt::format("the track '{}', which has no main loop", title));
         if (const auto always = loops.size() > 1 ? loops.extract(When{}) : decltype(loops)::node_type{}) {
@@ -181,12 +199,21 @@ private:
         std::vector<std::string> others;
         std::vector<std::pair<When, std::string>> tests;
         const auto add_state = [&](const When& when, const std::vector<Audio>& list, std::vector<std::string>& kind) {
-            const std::string state = import_.state_names.claim(mains.empty() ? title : fmt::format("{}_{}_{:g}", title, when.parameter, when.low > -far ? when.low : when.high));
+            const std::string state =
+                import_.state_names.claim(mains.empty() ? title
+                                                        : fmt::format("{}_{}_{:g}", title, when.parameter,
+                                                                      when.low > -far ? when.low : when.high));
             std::string music = music_for(state, list);
             if (mains.empty() && !intros.empty()) {
-                const std::string intro = intros.size() > 1 ? in_quotes(add_playlist(state + "_intros", intros, true)) : intros.front();
-                music = add_playlist(state + "_with_intro", {intro, table_of({{"play", in_quotes(music)}, {"repeat", in_quotes("forever")}})}, false);
-                if (loops.size() + conditionals.size() > 1) import_.lose(fmt::format("that the intro of '{}' is heard only once: it now comes with each return to '{}'", title, state));
+                const std::string intro =
+                    intros.size() > 1 ? in_quotes(add_playlist(state + "_intros", intros, true)) : intros.front();
+                music = add_playlist(state + "_with_intro",
+                                     {intro, table_of({{"play", in_quotes(music)}, {"repeat", in_quotes("forever")}})},
+                                     false);
+                if (loops.size() + conditionals.size() > 1)
+                    import_.lose(
+                        fmt::format("that the intro of '{}' is heard only once: it now comes with each return to '{}'",
+                                    title, state));
             }
             import_.states.open("states", state);
             import_.states.put("play", in_quotes(music));
@@ -200,7 +227,11 @@ private:
 
         const pugi::xml_node first = loops.begin()->second.front().node;
         const auto fade = [&](const char* key) { return number_in(first, key, number_in(track, key)); };
-        const double bars = number_in(first, "bpm") > 0 ? number_in(first, "minMovementBars") : 0;
+        const bool counted = std::ranges::all_of(track.children("audio"),
+                                                 [](pugi::xml_node audio) { return number_in(audio, "bpm") > 0; });
+        if (!counted && number_in(first, "minMovementBars") > 0)
+            import_.lose(fmt::format("the minMovementBars of '{}', because some of its audio has no bpm", title));
+        const double bars = counted ? number_in(first, "minMovementBars") : 0;
         const std::string movement = bars >= 1 ? fmt::format("{:.0f} bars", bars) : "now";
         if (mains.size() > 1) add_transition(mains, mains, "end", fade("xfadeIn"), fade("xfadeOut"));
         std::vector<std::string> all = mains;
@@ -218,9 +249,11 @@ private:
         const std::string stopped = import_.state_names.claim(title + "_stopped");
         import_.states.open("states", stopped);
         add_transition({stopped}, all, "now", number_in(track, "fadeIn"), 0);
-        add_transition(all, {stopped}, outro.empty() ? "now" : "end", 0, outro.empty() ? number_in(track, "fadeOut") : 0);
+        add_transition(all, {stopped}, outro.empty() ? "now" : "end", 0,
+                       outro.empty() ? number_in(track, "fadeOut") : 0);
         if (!outro.empty()) import_.transitions.put("via", in_quotes(outro));
-        if (number_in(track, "fadeIn") > 0) import_.lose(fmt::format("the fadeIn of '{}' as the start state; it applies after '{}'", title, stopped));
+        if (number_in(track, "fadeIn") > 0)
+            import_.lose(fmt::format("the fadeIn of '{}' as the start state; it applies after '{}'", title, stopped));
     }
 
     Import& import_;
@@ -234,7 +267,8 @@ Result<> import_oaml(std::string_view text, Import& import) {
     pugi::xml_document document;
     if (const pugi::xml_parse_result parsed = document.load_buffer(text.data(), text.size()); !parsed) {
         const auto line = std::ranges::count(text.substr(0, static_cast<std::size_t>(parsed.offset)), '\n') + 1;
-        return fail_at(import.source, "this is not sound XML: " + lower_case(parsed.description()), {static_cast<int>(line), 1});
+        return fail_at(import.source, "this is not sound XML: " + lower_case(parsed.description()),
+                       {static_cast<int>(line), 1});
     }
     // Older files have no <project> round their tracks.
     const pugi::xml_node project = document.child("project").empty() ? document.root() : document.child("project");

@@ -50,7 +50,9 @@ std::optional<double> click_at(const Samples& samples, int rate, std::int64_t fr
 
 std::optional<Hole> hole_at(const Samples& samples, int rate, std::int64_t frame) {
     const std::int64_t step = std::max(rate / 1000, 1);
-    const auto silent = [&](std::int64_t begin) { return mean_square(samples, begin, begin + step) < silence * silence; };
+    const auto silent = [&](std::int64_t begin) {
+        return mean_square(samples, begin, begin + step) < silence * silence;
+    };
     std::int64_t begin = frame;
     std::int64_t end = frame;
     while (begin >= step && silent(begin - step)) begin -= step;

@@ -28,7 +28,8 @@ public:
           magnitudes_(size / 2) {
         if (!plan_) throw std::bad_alloc{};
         for (std::size_t index = 0; index < size; ++index) {
-            const double height = std::sin(std::numbers::pi * (static_cast<double>(index) + 0.5) / static_cast<double>(size));
+            const double height =
+                std::sin(std::numbers::pi * (static_cast<double>(index) + 0.5) / static_cast<double>(size));
             window_[index] = static_cast<float>(4 * height * height / static_cast<double>(size));
         }
     }
@@ -60,7 +61,8 @@ Signal reduce(const Samples& samples, int rate, Features& features) {
     const double frames_in_level = rate * Features::level_step;
     features.levels.resize(static_cast<std::size_t>(static_cast<double>(frames) / frames_in_level) + 1);
     for (std::size_t frame = 0, slot = 0, filled = 0, level = 0; frame < frames; ++level) {
-        const auto end = std::min(frames, static_cast<std::size_t>(static_cast<double>(level + 1) * frames_in_level) + 1);
+        const auto end =
+            std::min(frames, static_cast<std::size_t>(static_cast<double>(level + 1) * frames_in_level) + 1);
         float energy = 0;
         for (; frame < end; ++frame) {
             const float left = samples[2 * frame];
@@ -159,7 +161,8 @@ void find_pitches(const Signal& signal, Features& features) {
             const auto around = heights.subspan(bin - reach, (2 * reach) + 1);
             if (height * static_cast<float>(around.size()) < 3.5F * std::accumulate(around.begin(), around.end(), 0.0F))
                 continue;
-            const double lean = (heights[bin + 1] - heights[bin - 1]) / (2.0 * ((2 * height) - heights[bin + 1] - heights[bin - 1]));
+            const double lean =
+                (heights[bin + 1] - heights[bin - 1]) / (2.0 * ((2 * height) - heights[bin + 1] - heights[bin - 1]));
             const double note = 69 + (12 * std::log2((static_cast<double>(bin) + lean) * signal.rate / size / 440));
             chroma[static_cast<std::size_t>(std::lround(note + 120)) % chroma.size()] += height;
             tonal += heights[bin - 1] + height + heights[bin + 1];
@@ -171,7 +174,8 @@ void find_pitches(const Signal& signal, Features& features) {
 template <class T>
 std::span<const T> between(const std::vector<T>& values, double step, double begin, double end) {
     const auto index = [&](double seconds) {
-        return static_cast<std::size_t>(std::clamp(std::round(seconds / step), 0.0, static_cast<double>(values.size())));
+        return static_cast<std::size_t>(
+            std::clamp(std::round(seconds / step), 0.0, static_cast<double>(values.size())));
     };
     return std::span{values}.subspan(index(begin), index(std::max(begin, end)) - index(begin));
 }
@@ -194,7 +198,8 @@ double likeness(std::span<const float> one, std::span<const float> other) {
 
 double Features::level_between(double begin, double end) const {
     const auto part = between(levels, level_step, begin, end);
-    return decibels(std::accumulate(part.begin(), part.end(), 0.0) / static_cast<double>(std::max<std::size_t>(part.size(), 1)));
+    return decibels(std::accumulate(part.begin(), part.end(), 0.0) /
+                    static_cast<double>(std::max<std::size_t>(part.size(), 1)));
 }
 
 double Features::body_level() const {
@@ -208,7 +213,8 @@ double Features::body_level() const {
 
 Chroma Features::chroma_between(double begin, double end) const {
     Chroma sum{};
-    for (const Chroma& each : between(chroma, chroma_step, begin, end)) std::ranges::transform(sum, each, sum.begin(), std::plus{});
+    for (const Chroma& each : between(chroma, chroma_step, begin, end))
+        std::ranges::transform(sum, each, sum.begin(), std::plus{});
     return sum;
 }
 
@@ -223,7 +229,8 @@ void Features::add(const Features& other) {
     chroma.resize(static_cast<std::size_t>(seconds / chroma_step) + 1);
     for (std::size_t index = 0; index < chroma.size(); ++index) {
         const double begin = static_cast<double>(index) * chroma_step;
-        std::ranges::transform(chroma[index], other.chroma_between(begin, begin + chroma_step), chroma[index].begin(), std::plus{});
+        std::ranges::transform(chroma[index], other.chroma_between(begin, begin + chroma_step), chroma[index].begin(),
+                               std::plus{});
     }
 }
 
@@ -236,7 +243,8 @@ Features features_of(const Samples& samples, int rate) {
     const std::span all{signal.samples};
     const auto second_half = all.subspan((all.size() - 1) / 2);
     features.halves_alike = likeness(all, second_half);
-    features.openings_alike = likeness(all.first(std::min(all.size(), static_cast<std::size_t>(signal.rate / 10))), second_half);
+    features.openings_alike =
+        likeness(all.first(std::min(all.size(), static_cast<std::size_t>(signal.rate / 10))), second_half);
     return features;
 }
 

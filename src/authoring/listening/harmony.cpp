@@ -22,7 +22,8 @@ Chroma centred(Chroma chroma) {
 bool has_a_key(const Features& features) {
     const Chroma all = features.chroma_between(0, features.seconds);
     const float strongest = std::ranges::max(all);
-    return features.tonality > 0.06 && std::ranges::count_if(all, [&](float each) { return each > strongest / 5; }) >= 3;
+    return features.tonality > 0.06 &&
+           std::ranges::count_if(all, [&](float each) { return each > strongest / 5; }) >= 3;
 }
 
 Agreement agreement_of(const Features& one, const Features& other) {

@@ -20,7 +20,9 @@ std::span<const Onset> opening_of(std::span<const Onset> onsets) {
 }
 
 // A step in tempo that moves the last semiquaver by a small part of itself.
-double step_for(std::span<const Onset> onsets) { return 2 / std::max(onsets.back().seconds - onsets.front().seconds, 2.0); }
+double step_for(std::span<const Onset> onsets) {
+    return 2 / std::max(onsets.back().seconds - onsets.front().seconds, 2.0);
+}
 
 template <class Merit>
 double best_between(double low, double high, double step, Merit merit) {
@@ -112,7 +114,8 @@ double steadiness(std::span<const Onset> onsets, double tempo) {
 
 double steadiest_tempo(std::span<const Onset> onsets, double low, double high) {
     const auto opening = opening_of(onsets);
-    const double rough = best_between(low, high, step_for(opening), [&](double each) { return beat_merit(opening, each); });
+    const double rough =
+        best_between(low, high, step_for(opening), [&](double each) { return beat_merit(opening, each); });
     return refined(onsets, rough, [&](double each) { return beat_merit(onsets, each); });
 }
 
@@ -142,7 +145,9 @@ std::optional<FoundTempo> find_tempo(const Features& music) {
     std::ranges::sort(peaks, std::greater{});
     peaks.resize(std::min(peaks.size(), most_candidates));
     Candidate best;
-    for (const auto& [merit, rough] : peaks) best = std::max(best, judged(music, rough), [](const Candidate& one, const Candidate& other) { return one.merit < other.merit; });
+    for (const auto& [merit, rough] : peaks)
+        best = std::max(best, judged(music, rough),
+                        [](const Candidate& one, const Candidate& other) { return one.merit < other.merit; });
     if (best.found.steadiness < std::min(0.8, luck_of(music.onsets))) return std::nullopt;
     return best.found;
 }
@@ -153,7 +158,8 @@ double first_beat(std::span<const Onset> onsets, double tempo) {
     return best_between(-blur, beat - blur, 0.002, [&](double phase) {
         double sum = 0;
         for (const Onset& onset : onsets)
-            sum += onset.weight * onset.weight * std::max(0.0, blur - std::abs(std::remainder(onset.seconds - phase, beat)));
+            sum += onset.weight * onset.weight *
+                   std::max(0.0, blur - std::abs(std::remainder(onset.seconds - phase, beat)));
         return sum;
     });
 }
