@@ -43,6 +43,9 @@ struct Options {
     std::vector<std::string> tags;
 
     attacca::authoring::PackOptions packing;
+
+    int port = 0;
+    bool no_browser = false;
 };
 
 void render(const Options& options);
@@ -54,5 +57,7 @@ void init(const Options& options);
 void import_score(const Options& options);
 void audit(const Options& options);
 void pack(const Options& options);
+void studio(const Options& options);
+void share(const Options& options);
 
 }  // namespace cli

@@ -2,54 +2,38 @@
 
 #define SDL_MAIN_HANDLED
 #include <SDL.h>
-#include <fcntl.h>
-#include <unistd.h>
 
 #include <string>
+#include <thread>
+
+#include "system.hpp"
 
 namespace cli {
 namespace {
 
-// The sound libraries print pages of complaints while they look for a device.
-class QuietErrors {
-public:
-    QuietErrors() : saved_(dup(STDERR_FILENO)) {
-        const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
-        if (nowhere < 0) return;
-        if (saved_ >= 0) dup2(nowhere, STDERR_FILENO);
-        close(nowhere);
-    }
-    QuietErrors(const QuietErrors&) = delete;
-    QuietErrors& operator=(const QuietErrors&) = delete;
-    ~QuietErrors() {
-        if (saved_ < 0) return;
-        dup2(saved_, STDERR_FILENO);
-        close(saved_);
-    }
-
-private:
-    int saved_;
-};
-
 void fill(void* engine, Uint8* stream, int bytes) {
     const auto frames = static_cast<std::uint32_t>(static_cast<std::size_t>(bytes) / (2 * sizeof(float)));
-    attacca_render(static_cast<attacca_engine*>(engine), reinterpret_cast<float*>(stream), frames);
+    attacca_render(*static_cast<attacca_engine**>(engine), reinterpret_cast<float*>(stream), frames);
 }
 
 }  // namespace
 
-Device::Device(const attacca::Engine& engine, std::uint32_t rate, std::uint32_t block) {
+Device::Device(const attacca::Engine& engine, std::uint32_t rate, std::uint32_t block, Kind kind)
+    : engine_(engine.get()) {
     SDL_AudioSpec wanted{};
     wanted.freq = static_cast<int>(rate);
     wanted.format = AUDIO_F32SYS;
     wanted.channels = 2;
-    wanted.samples = static_cast<Uint16>(block);
+    // The stand-in waits in whole milliseconds.
+    wanted.samples = static_cast<Uint16>(kind == Kind::stand_in ? rate / 100 : block);
     wanted.callback = fill;
-    wanted.userdata = engine.get();
+    wanted.userdata = static_cast<void*>(&engine_);
 
+    // The sound libraries print pages of complaints while they look for a device.
     const QuietErrors quiet;
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
     SDL_SetHint(SDL_HINT_AUDIO_DEVICE_APP_NAME, "Attacca");
+    if (kind == Kind::stand_in) SDL_SetHintWithPriority(SDL_HINT_AUDIODRIVER, "dummy", SDL_HINT_OVERRIDE);
     if (SDL_Init(SDL_INIT_AUDIO) == 0) id_ = SDL_OpenAudioDevice(nullptr, 0, &wanted, nullptr, 0);
     if (id_ == 0) {
         const std::string cause = SDL_GetError();
@@ -64,6 +48,20 @@ Device::~Device() {
     SDL_Quit();
 }
 
+void Device::pull_from(const attacca::Engine& engine) {
+    SDL_LockAudioDevice(id_);
+    engine_ = engine.get();
+    SDL_UnlockAudioDevice(id_);
+}
+
 bool Device::lost() const { return SDL_GetAudioDeviceStatus(id_) == SDL_AUDIO_STOPPED; }
+
+void bow_out(const attacca::Engine& engine, const Options& options) {
+    engine.pause(farewell_seconds);
+    std::this_thread::sleep_for(
+        std::chrono::duration<double>{(3 * farewell_seconds) + (3.0 * options.block / options.rate)});
+}
+
+void open_in_browser(const std::string& address) { SDL_OpenURL(address.c_str()); }
 
 }  // namespace cli

@@ -11,18 +11,30 @@ struct NoDevice : Failure {
     using Failure::Failure;
 };
 
-// The default sound device, pulling from an engine for as long as it lives.
+// A sound device, pulling from an engine for as long as it lives.
 class Device {
 public:
-    Device(const attacca::Engine& engine, std::uint32_t rate, std::uint32_t block);
+    // A stand-in makes no sound, but keeps time.
+    enum class Kind : std::uint8_t { usual, stand_in };
+
+    Device(const attacca::Engine& engine, std::uint32_t rate, std::uint32_t block, Kind kind = Kind::usual);
     Device(const Device&) = delete;
     Device& operator=(const Device&) = delete;
     ~Device();
 
+    // When this returns, the engine before is no longer in use.
+    void pull_from(const attacca::Engine& engine);
     [[nodiscard]] bool lost() const;
 
 private:
+    attacca_engine* engine_;
     std::uint32_t id_ = 0;
 };
+
+// Ramps the music out, and waits until the device has played that.
+void bow_out(const attacca::Engine& engine, const Options& options);
+inline constexpr double farewell_seconds = 0.05;
+
+void open_in_browser(const std::string& address);
 
 }  // namespace cli

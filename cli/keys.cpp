@@ -36,14 +36,20 @@ constexpr std::array families{
 
 }  // namespace
 
-Keys::Keys(const attacca::Score& score) {
+void Keys::bind(const attacca::Score& score) {
+    const std::vector<Binding> before = std::exchange(bindings_, {});
+    sliders_.clear();
+    chosen_ = 0;
     std::string_view free_digits = digits;
     std::string_view free_letters = letters;
     for (const Family& family : families) {
         for (const char* name : score.names(family.kind)) {
             std::string_view& pool = family.kind == ATTACCA_STATES && !free_digits.empty() ? free_digits : free_letters;
             if (pool.empty()) break;
-            bindings_.push_back({pool.front(), family.heading, name, family.command, family.opposite});
+            const bool on = std::ranges::any_of(before, [&](const Binding& old) {
+                return old.on && old.command == family.command && old.name == name;
+            });
+            bindings_.push_back({pool.front(), family.heading, name, family.command, family.opposite, on});
             pool.remove_prefix(1);
         }
     }
@@ -55,7 +61,12 @@ Keys::Keys(const attacca::Score& score) {
 void Keys::nudge(int direction, const attacca::Engine& engine) const {
     const Slider& slider = sliders_[chosen_];
     const double step = (slider.high - slider.low) / slider_steps;
-    const double steps = std::round((engine.snapshot()->parameter_values[chosen_] - slider.low) / step) + direction;
+    // Until a reload has landed, the engine lists the parameters of the score before.
+    const attacca::Snapshot snapshot = engine.snapshot();
+    const auto names = attacca::items(snapshot->parameters);
+    const auto found = std::ranges::find(names, slider.name);
+    const double value = found != names.end() ? snapshot->parameter_values[found - names.begin()] : slider.low;
+    const double steps = std::round((value - slider.low) / step) + direction;
     engine.set_parameter(slider.name.c_str(), slider.low + (steps * (slider.high - slider.low) / slider_steps));
 }
 
@@ -68,7 +79,8 @@ void Keys::press(char key, const attacca::Engine& engine) {
     }
     const auto binding = std::ranges::find(bindings_, key, &Binding::key);
     if (binding == bindings_.end()) return;
-    const bool sent{engine.send({.type = binding->on ? binding->opposite : binding->command, .name = binding->name})};
+    const bool sent{
+        engine.send({.type = binding->on ? binding->opposite : binding->command, .name = binding->name.c_str()})};
     if (sent && binding->opposite != binding->command) binding->on = !binding->on;
 }
 

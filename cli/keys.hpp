@@ -9,8 +9,8 @@ namespace cli {
 // A key for each state, event, stinger, tag and duck of a score, and the arrows for its parameters.
 class Keys {
 public:
-    explicit Keys(const attacca::Score& score);
-
+    // A switch that the score before had too stays as it is.
+    void bind(const attacca::Score& score);
     void press(char key, const attacca::Engine& engine);
     [[nodiscard]] std::vector<std::string> legend() const;
 
@@ -18,7 +18,7 @@ private:
     struct Binding {
         char key;
         const char* heading;
-        const char* name;
+        std::string name;
         attacca_command_type command;
         // For a switch, what the next press but one sends.
         attacca_command_type opposite;

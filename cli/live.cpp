@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <thread>
 
 #include "device.hpp"
 #include "keys.hpp"
 #include "terminal.hpp"
+#include "watcher.hpp"
 
 namespace cli {
 namespace {
@@ -17,7 +17,6 @@ using namespace std::chrono_literals;
 
 constexpr double meter_floor_db = -60;
 constexpr int meter_cells = 30;
-constexpr double farewell_seconds = 0.05;
 
 std::string place_line(const attacca_position& place) {
     std::string line = *place.state != '\0' ? place.state : "(no state)";
@@ -78,10 +77,14 @@ void tell_of_events(const attacca::Engine& engine, std::uint32_t rate, Panel& pa
     }
 }
 
-// Lets the last ramp and the device's own buffer play out.
-void bow_out(const attacca::Engine& engine, const Options& options) {
-    engine.pause(farewell_seconds);
-    std::this_thread::sleep_for(150ms + std::chrono::duration<double>{3.0 * options.block / options.rate});
+void follow_edits(Watcher& watcher, const attacca::Engine& engine, Keys& keys, Panel& panel) {
+    const auto news = watcher.poll(engine);
+    if (!news) return;
+    const bool refused = news->score.get() == nullptr;
+    std::string report = news->report;
+    if (!report.empty() && !report.ends_with('\n')) report += '\n';
+    panel.say(report + (refused ? "The old music plays on." : "Reloaded, from the next bar."));
+    if (!refused) keys.bind(news->score);
 }
 
 }  // namespace
@@ -97,7 +100,11 @@ void perform(const Options& options, Session& session, std::optional<std::int64_
     if (length) require(engine.send({.type = ATTACCA_DO_PAUSE, .fade_out = farewell_seconds, .frame = *length}));
     const std::int64_t end = length.value_or(INT64_MAX);
     session.send_cues(0, end);
-    Keys keys{session.score()};
+    Keys keys;
+    keys.bind(session.score());
+    // A cue file cannot say that the score changed.
+    std::optional<Watcher> watcher;
+    if (options.files == nullptr && options.record.empty()) watcher.emplace(options.score, session.score());
     const Device device{engine, options.rate, options.block};
     const Keyboard keyboard;
     Panel panel;
@@ -112,6 +119,7 @@ void perform(const Options& options, Session& session, std::optional<std::int64_
             panel.say(timed_line(remark->seconds, remark->text));
         }
         tell_of_events(engine, options.rate, panel);
+        if (watcher) follow_edits(*watcher, engine, keys, panel);
         // A tour steers itself.
         const bool steered = keyboard.present() && remarks.empty();
         panel.draw(picture(*snapshot, options.rate, steered ? keys.legend() : std::vector<std::string>{}));

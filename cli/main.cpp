@@ -39,6 +39,26 @@ void add_engine_options(CLI::App& command, Options& options) {
         ->capture_default_str();
 }
 
+// The words are in the order of the enum.
+template <class Enum>
+CLI::Option* add_choice(CLI::App& command, const char* flag, Enum& value, const char* help,
+                        const std::vector<std::string>& words) {
+    const auto choose = [&value, words](const std::string& word) {
+        value = static_cast<Enum>(std::ranges::find(words, word) - words.begin());
+    };
+    return command.add_option_function<std::string>(flag, choose, help)
+        ->check(CLI::IsMember(words))
+        ->default_str(words.front());
+}
+
+CLI::Option* add_codec_options(CLI::App& command, Options& options) {
+    command.add_option("--quality", options.packing.quality, "For vorbis and light; the default is 5")
+        ->check(CLI::Range(0, 10))
+        ->type_name("N");
+    return add_choice(command, "--codec", options.packing.codec, "Transcode the audio",
+                      {"keep", "flac", "vorbis", "light"});
+}
+
 void add_composers_tools(CLI::App& app, Options& options) {
     CLI::App& init = *app.add_subcommand("init", "Write DIR/score.toml for the audio found there");
     init.add_option("DIR", options.score, "The folder")->required();
@@ -55,29 +75,33 @@ void add_composers_tools(CLI::App& app, Options& options) {
     audit.add_option("--html", options.output, "Also write a page with waveforms and excerpts")->type_name("FILE");
     audit.callback([&] { cli::audit(options); });
 
-    const auto add_choice = [](CLI::App& command, const char* flag, auto& value, const char* help,
-                               std::vector<std::string> words) {
-        const auto choose = [&value, words](const std::string& word) {
-            value =
-                static_cast<std::remove_reference_t<decltype(value)>>(std::ranges::find(words, word) - words.begin());
-        };
-        command.add_option_function<std::string>(flag, choose, help)
-            ->check(CLI::IsMember(words))
-            ->default_str(words.front());
-    };
     CLI::App& pack = score_command(app, "pack", "Write one file to ship", options);
     pack.add_option("-o,--output", options.output, "The bank to write")->required()->type_name("BANK");
-    add_choice(pack, "--codec", options.packing.codec, "Transcode the audio", {"keep", "flac", "vorbis", "light"});
-    pack.add_option("--quality", options.packing.quality, "For vorbis and light; the default is 5")
-        ->check(CLI::Range(0, 10))
-        ->type_name("N");
+    add_codec_options(pack, options);
     add_choice(pack, "--stream", options.packing.streaming, "Whether audio stays on disk; auto is for banks over 64 MB",
                {"auto", "always", "never"});
     pack.add_flag("--permissive", options.packing.permissive, "For a runtime with no LGPL code: MP3 becomes FLAC");
     pack.callback([&] { cli::pack(options); });
 }
 
-int run(int count, char** arguments) {
+void add_pages(CLI::App& app, Options& options) {
+    CLI::App& studio = score_command(app, "studio", "Hear and see a score in the browser while you edit it", options);
+    studio.add_option("--port", options.port, "The default is any that is free")
+        ->check(CLI::Range(0, 65535))
+        ->type_name("N");
+    studio.add_flag("--no-browser", options.no_browser, "Only print the page's address");
+    studio.callback([&] { cli::studio(options); });
+
+    CLI::App& share = score_command(app, "share", "Write one page that plays the score in any browser", options);
+    share.add_option("-o,--output", options.output, "The page to write")->required()->type_name("FILE");
+    CLI::Option* codec = add_codec_options(share, options)->default_str("vorbis");
+    share.callback([&options, codec] {
+        if (codec->empty()) options.packing.codec = attacca::authoring::PackOptions::Codec::vorbis;
+        cli::share(options);
+    });
+}
+
+int run(std::vector<std::string> arguments) {
     Options options;
     CLI::App app{"Attacca plays adaptive music: a score says how stems follow a game. Try 'attacca demo'.", "attacca"};
     app.set_version_flag("--version", std::string{"attacca "} + attacca_version());
@@ -122,9 +146,11 @@ int run(int count, char** arguments) {
     layers.callback([&] { cli::layers(options); });
 
     add_composers_tools(app, options);
+    add_pages(app, options);
 
     try {
-        app.parse(count, arguments);
+        std::ranges::reverse(arguments);
+        app.parse(arguments);
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? 0 : cli::wrong_call;
     }
@@ -140,7 +166,7 @@ int run(int count, char** arguments) {
 
 int main(int count, char** arguments) {
     try {
-        return run(count, arguments);
+        return run(cli::start_program(count, arguments));
     } catch (const std::exception& error) {
         if (*error.what() != '\0') std::fprintf(stderr, "attacca: error: %s\n", cli::printable(error.what()).c_str());
         const auto* failure = dynamic_cast<const cli::Failure*>(&error);

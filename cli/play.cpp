@@ -1,4 +1,3 @@
-#include <unistd.h>
 
 #include "live.hpp"
 #include "staged_file.hpp"
@@ -14,7 +13,7 @@ void play(const Options& options) {
     std::optional<StagedFile> recording;
     if (!options.record.empty()) recording.emplace(options.record);
     // With no one at the keys to stop it, it plays as long as `render` would.
-    const bool bounded = options.seconds || isatty(STDIN_FILENO) == 0;
+    const bool bounded = options.seconds || !is_terminal(stdin);
     perform(options, session, bounded ? std::optional{session.length()} : std::nullopt, {});
     if (!recording) return;
     const auto cues = session.engine().recording();

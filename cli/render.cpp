@@ -1,7 +1,10 @@
+#include "render.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <filesystem>
+#include <fstream>
 #include <nlohmann/json.hpp>
 
 #include "audio_writer.hpp"
@@ -49,6 +52,35 @@ bool render_all(const Options& options, Session& session, AudioWriter& audio, St
 }
 
 }  // namespace
+
+std::string rendered_wav(Options options, std::shared_ptr<const attacca::Score> score, const std::string& cues,
+                         double seconds) {
+    namespace fs = std::filesystem;
+    struct Scratch {
+        fs::path folder = fs::temp_directory_path() / unique_name();
+        ~Scratch() {
+            std::error_code ignored;
+            fs::remove_all(folder, ignored);
+        }
+    } const scratch;
+    fs::create_directory(scratch.folder);
+    fs::permissions(scratch.folder, fs::perms::owner_all);
+    options.cues = (scratch.folder / "cues.txt").string();
+    options.seconds = seconds;
+    StagedFile cue_file{options.cues};
+    cue_file.write(cues);
+    cue_file.commit();
+
+    Session session{options, ATTACCA_NO_THREAD, std::move(score)};
+    const fs::path path = scratch.folder / "take.wav";
+    AudioWriter audio{path.string(), options.rate, session.length()};
+    render_all(options, session, audio, nullptr, session.length());
+    audio.commit();
+    std::string bytes(fs::file_size(path), '\0');
+    if (!std::ifstream{path, std::ios::binary}.read(bytes.data(), std::ssize(bytes)))
+        throw Failure{"cannot read the take back"};
+    return bytes;
+}
 
 void render(const Options& options) {
     audio_format_of(options.output);

@@ -32,9 +32,17 @@ void print_report(const attacca::Report& report) {
     if (report) fmt::print(stderr, "{}", printable(report->text));
 }
 
-attacca::Score load_score(const Options& options) {
+attacca::Score load_score(const Options& options, std::string* warnings) {
     attacca::Report report;
-    return reported(attacca::Score::load(options.score.c_str(), options.files, &report), report);
+    attacca::Score score = reported(attacca::Score::load(options.score.c_str(), options.files, &report), report);
+    if (warnings != nullptr) *warnings = report->text;
+    return score;
+}
+
+attacca::Engine start_engine(const attacca::Score& score, const Options& options, std::uint32_t flags) {
+    if (options.cache == 0) flags |= ATTACCA_NO_CACHE;
+    const attacca_config config{0, options.rate, options.seed, options.cache, flags, options.files};
+    return reported(attacca::Engine::create(score, config), nullptr);
 }
 
 nlohmann::ordered_json contract_of(const attacca::Score& score) {
@@ -58,18 +66,18 @@ void protect(const std::string& input, const std::string& output) {
                       wrong_call};
 }
 
-Session::Session(const Options& options, std::uint32_t flags) : options_(options), score_(load_score(options)) {
+Session::Session(const Options& options, std::uint32_t flags, std::shared_ptr<const attacca::Score> score)
+    : options_(options),
+      score_(score ? std::move(score) : std::make_shared<const attacca::Score>(load_score(options))) {
     attacca::Report report;
     if (!options.cues.empty())
-        cues_ = reported(score_.load_cues(options.cues.c_str(), options.rate, options.files, &report), report);
-    if (options.cache == 0) flags |= ATTACCA_NO_CACHE;
-    const attacca_config config{0, options.rate, options.seed, options.cache, flags, options.files};
-    engine_ = reported(attacca::Engine::create(score_, config), nullptr);
+        cues_ = reported(score_->load_cues(options.cues.c_str(), options.rate, options.files, &report), report);
+    engine_ = start_engine(*score_, options, flags);
 }
 
 std::int64_t Session::length() const {
     if (options_.seconds) return std::llround(*options_.seconds * options_.rate);
-    const nlohmann::ordered_json contract = contract_of(score_);
+    const nlohmann::ordered_json contract = contract_of(*score_);
     double longest = 0;
     for (const auto& segment : contract["segments"]) longest = std::max(longest, segment["seconds"].get<double>());
     const std::int64_t last_cue = cues_ && cues_->count > 0 ? cues_->commands[cues_->count - 1]->frame : 0;
@@ -79,7 +87,7 @@ std::int64_t Session::length() const {
 void Session::protect_inputs(const std::string& output) const {
     std::error_code missing;
     if (options_.files != nullptr || !std::filesystem::exists(output, missing)) return;
-    std::vector<std::string> inputs = contract_of(score_)["files"];
+    std::vector<std::string> inputs = contract_of(*score_)["files"];
     inputs.insert(inputs.end(), {options_.score, options_.cues});
     for (const attacca_command* cue :
          cues_ ? std::span{cues_->commands, cues_->count} : std::span<const attacca_command* const>{}) {

@@ -12,7 +12,8 @@ namespace cli {
 void require(const attacca::Status& status);
 void print_report(const attacca::Report& report);
 // Prints its errors and warnings.
-attacca::Score load_score(const Options& options);
+attacca::Score load_score(const Options& options, std::string* warnings = nullptr);
+attacca::Engine start_engine(const attacca::Score& score, const Options& options, std::uint32_t flags);
 nlohmann::ordered_json contract_of(const attacca::Score& score);
 std::string json_text(const nlohmann::ordered_json& value, int indent = -1);
 
@@ -24,9 +25,10 @@ void protect(const std::string& input, const std::string& output);
 // A score and its cues on an engine.
 class Session {
 public:
-    Session(const Options& options, std::uint32_t flags);
+    // Without a score, it loads the one that the options name.
+    Session(const Options& options, std::uint32_t flags, std::shared_ptr<const attacca::Score> score = nullptr);
 
-    [[nodiscard]] const attacca::Score& score() const { return score_; }
+    [[nodiscard]] const attacca::Score& score() const { return *score_; }
     [[nodiscard]] const attacca::Engine& engine() const { return engine_; }
     // `--seconds`, or else far enough past the last cue to hear the longest segment go round.
     [[nodiscard]] std::int64_t length() const;
@@ -38,7 +40,7 @@ public:
 
 private:
     const Options& options_;
-    attacca::Score score_;
+    std::shared_ptr<const attacca::Score> score_;
     attacca::Cues cues_;
     attacca::Engine engine_;
     std::size_t sent_ = 0;

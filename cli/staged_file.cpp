@@ -1,27 +1,34 @@
 #include "staged_file.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <cerrno>
+#include <random>
 #include <system_error>
+#include <utility>
 
 #include "commands.hpp"
+#include "system.hpp"
 
 namespace cli {
 
 namespace fs = std::filesystem;
+
+std::string unique_name() {
+    std::random_device random;
+    return fmt::format(".attacca-{:08x}{:08x}", random(), random());
+}
 
 StagedFile::StagedFile(const std::string& path) : name_(path) {
     if (path == "-") return;
     std::error_code ignored;
     const fs::file_status existing = fs::status(path, ignored);
     if (fs::exists(existing) && !fs::is_regular_file(existing)) {
-        file_ = std::fopen(path.c_str(), "wb");
+        file_ = open_for_writing(path, false);
     } else {
         target_ = fs::exists(existing) ? fs::canonical(path) : fs::path{path};
-        temporary_ = target_.parent_path() / fmt::format(".attacca-{}-{}.part", getpid(), static_cast<void*>(this));
-        file_ = std::fopen(temporary_.c_str(), "wb+x");
+        temporary_ = target_.parent_path() / (unique_name() + ".part");
+        file_ = open_for_writing(temporary_, true);
     }
     if (file_ == nullptr) fail_with_errno();
     if (fs::is_regular_file(existing)) fs::permissions(temporary_, existing.permissions(), ignored);
@@ -51,6 +58,9 @@ void StagedFile::commit() {
     finish();
     if (temporary_.empty()) return;
     std::error_code error;
+    // A power cut must not leave an empty file where a good one was.
+    if (fs::exists(target_, error) && !sync_to_disk(file_)) fail_with_errno();
+    if (std::fclose(std::exchange(file_, stdout)) != 0) fail_with_errno();
     fs::rename(temporary_, target_, error);
     if (error) fail(error.message());
     temporary_.clear();

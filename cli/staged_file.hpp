@@ -7,6 +7,9 @@
 
 namespace cli {
 
+// For a temporary file.
+std::string unique_name();
+
 // An output that takes its name only when it is complete, so a failure leaves any existing file as it was.
 // "-" is standard output, and a pipe or a device is written to directly.
 class StagedFile {

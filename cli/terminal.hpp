@@ -1,12 +1,10 @@
 #pragma once
 
-#include <termios.h>
-
-#include <chrono>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "system.hpp"
 
 namespace cli {
 
@@ -15,25 +13,6 @@ std::string printable(std::string_view text);
 // Filled with spaces to `width` characters.
 std::string padded(std::string_view text, std::size_t width);
 std::size_t width_of(std::string_view text);
-
-// From the first call on, Ctrl-C and the like only set the flag that this returns, so that a command can clean up.
-bool interrupted();
-
-// Single key presses, while standard input is a terminal.
-class Keyboard {
-public:
-    Keyboard();
-    Keyboard(const Keyboard&) = delete;
-    Keyboard& operator=(const Keyboard&) = delete;
-    ~Keyboard();
-
-    [[nodiscard]] bool present() const { return saved_.has_value(); }
-    // What is typed within the wait. The arrows come back as < > + and -.
-    [[nodiscard]] std::string read(std::chrono::milliseconds wait) const;
-
-private:
-    std::optional<termios> saved_;
-};
 
 // Lines that are redrawn in place below ordinary output. Off a terminal only the ordinary output appears.
 class Panel {

@@ -1,15 +1,23 @@
-# Writes a source file that defines embedded_files() from the files named, which are relative to `folder`.
-function(attacca_embed output folder)
+# Writes a source file that defines embedded_files(). Each argument is NAME=PATH.
+function(attacca_embed output)
+  set(section .rodata)
+  set(hidden "__attribute__((visibility(\"hidden\")))")
+  if(WIN32)
+    set(section .rdata)
+    set(hidden "")
+  endif()
   set(data "")
   set(rows "")
   set(paths "")
-  foreach(name IN LISTS ARGN)
+  foreach(entry IN LISTS ARGN)
+    string(REGEX MATCH "^([^=]+)=(.*)$" entry "${entry}")
+    set(name ${CMAKE_MATCH_1})
+    set(path ${CMAKE_MATCH_2})
     string(MAKE_C_IDENTIFIER "attacca_file_${name}" symbol)
-    string(APPEND data
-           "asm(R\"(.section .rodata\n${symbol}: .incbin \"${folder}/${name}\"\n${symbol}_end:\n.text)\");\n"
-           "extern \"C\" __attribute__((visibility(\"hidden\"))) const char ${symbol}[], ${symbol}_end[];\n")
+    string(APPEND data "asm(R\"(.section ${section}\n${symbol}: .incbin \"${path}\"\n${symbol}_end:\n.text)\");\n"
+           "extern \"C\" ${hidden} const char ${symbol}[], ${symbol}_end[];\n")
     string(APPEND rows "    {\"${name}\", {${symbol}, ${symbol}_end}},\n")
-    list(APPEND paths ${folder}/${name})
+    list(APPEND paths ${path})
   endforeach()
   file(CONFIGURE OUTPUT ${output} @ONLY CONTENT
        "#include \"embedded.hpp\"\n@data@\nstd::map<std::string_view, std::string_view> cli::embedded_files() {\n  return {\n@rows@  };\n}\n")

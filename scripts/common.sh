@@ -32,6 +32,25 @@ need_build_tools() {
   command -v npm >/dev/null || need nodejs npm
 }
 
+need_node_modules() {
+  [ "$root/node_modules/.package-lock.json" -nt "$root/package-lock.json" ] ||
+    (cd "$root" && npm ci --include=dev --ignore-scripts --loglevel=error)
+}
+
+# Debian 12's Emscripten is too old for C++20, so this takes $EMSCRIPTEN, or else sets up conda-forge's.
+use_emscripten() {
+  local tools=$root/build/emscripten
+  if [ -z "${EMSCRIPTEN:-}" ]; then
+    if [ ! -d "$tools" ] && ! command -v micromamba >/dev/null; then
+      echo "The web build needs micromamba, or EMSCRIPTEN set to the folder that holds Emscripten 3.1.58's emcc." >&2
+      exit 1
+    fi
+    [ -d "$tools" ] || micromamba create -q -y -p "$tools" -c conda-forge emscripten=3.1.58 >/dev/null
+    export EMSCRIPTEN=$tools/lib/emscripten-3.1.58 PATH=$tools/bin:$PATH
+  fi
+  PATH=$EMSCRIPTEN:$PATH
+}
+
 # configure PRESET [OPTION]...
 configure() {
   local preset=$1
@@ -54,16 +73,20 @@ debian_mirror() {
   apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p
 }
 
-# private_apt FOLDER TYPE SUITE ARGUMENT...
+# private_apt FOLDER TYPE[:ARCHITECTURE] SUITE ARGUMENT...
 # Runs apt-get in FOLDER against package lists of its own, which leaves the machine's as they are.
 private_apt() {
   local folder=$1 lists
   lists=$(mktemp -d)
   mkdir -p "$folder" "$lists/"{state/partial,cache,parts}
-  echo "$2 [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $(debian_mirror) $3 main" >"$lists/sources.list"
+  echo "${2%:*} [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $(debian_mirror) $3 main" >"$lists/sources.list"
+  local kind=$2
   shift 3
   local options=(-qq -o "Dir::Etc::SourceList=$lists/sources.list" -o "Dir::Etc::SourceParts=$lists/parts"
     -o "Dir::State::Lists=$lists/state" -o "Dir::Cache=$lists/cache" -o "APT::Sandbox::User=$(id -un)")
+  # Without the machine's own list of what is installed, which may name versions that the suite lacks.
+  options+=(-o Dir::State::status=/dev/null)
+  [[ $kind != *:* ]] || options+=(-o "APT::Architecture=${kind#*:}" -o "APT::Architectures=${kind#*:}")
   apt-get "${options[@]}" update
   (cd "$folder" && apt-get "${options[@]}" "$@")
   rm -r "$lists"

@@ -23,10 +23,9 @@ target_link_libraries(attacca_objects PUBLIC PkgConfig::attacca_deps Threads::Th
 
 target_compile_options(attacca_objects PUBLIC -fno-math-errno)
 
-# Loading and parsing run once, so they are built for size and for a quick build.
-file(GLOB cold_sources CONFIGURE_DEPENDS compiler/*.cpp engine/save.cpp engine/still_codec.cpp engine/cue_file.cpp
-     api/queries.cpp api/builders.cpp base/text.cpp)
-set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+attacca_compile_by_folder(attacca_objects api compiler)
+# Highway includes this file again for each instruction set.
+set_source_files_properties(dsp/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT ATTACCA_SANITIZE)
   # One object in which only the API is global, so a game's own copies of our header-only libraries cannot clash.

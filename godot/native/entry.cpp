@@ -1,8 +1,16 @@
 #include "playback.hpp"
 #include "stream.hpp"
 
-extern "C" __attribute__((visibility("default"))) GDExtensionBool attacca_godot_init(
-    GDExtensionInterfaceGetProcAddress look_up, GDExtensionClassLibraryPtr library, GDExtensionInitialization* steps) {
+#ifdef _WIN32
+#include <windows.h>
+#define EXPORTED __declspec(dllexport)
+#else
+#define EXPORTED __attribute__((visibility("default")))
+#endif
+
+extern "C" EXPORTED GDExtensionBool attacca_godot_init(GDExtensionInterfaceGetProcAddress look_up,
+                                                       GDExtensionClassLibraryPtr library,
+                                                       GDExtensionInitialization* steps) {
     godot::connect_to_godot(look_up, library);
     steps->minimum_initialization_level = GDEXTENSION_INITIALIZATION_SCENE;
     steps->initialize = [](void*, GDExtensionInitializationLevel level) {
@@ -12,5 +20,10 @@ extern "C" __attribute__((visibility("default"))) GDExtensionBool attacca_godot_
     };
     // Godot's audio thread goes on mixing after this is called, so the classes stay, and the library is never unloaded.
     steps->deinitialize = [](void*, GDExtensionInitializationLevel) {};
+#ifdef _WIN32
+    HMODULE pinned = nullptr;
+    GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_PIN | GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS,
+                       reinterpret_cast<LPCWSTR>(&attacca_godot_init), &pinned);
+#endif
     return 1;
 }

@@ -101,10 +101,11 @@ Variant follow(Playback& playback, Arguments given) {
     return {};
 }
 
-Variant set_score(const Playback& playback, Arguments given) {
+template <auto Adopt>
+Variant take_score(const Playback& playback, Arguments given) {
     const auto* stream = static_cast<Stream*>(Class::instance_of(given[0], stream_type.class_name));
-    if (stream != nullptr) return accepted(playback.steered->register_score(stream->score));
-    report(true, "set_score needs an AudioStreamAttacca");
+    if (stream != nullptr) return accepted((*playback.steered.*Adopt)(stream->score));
+    report(true, "a score must be an AudioStreamAttacca");
     return false;
 }
 
@@ -187,6 +188,9 @@ void define_playback() {
     playback.add(method_of<Playback>("get_position", dictionary, {}, get_position));
     playback.add(method_of<Playback>("poll_event", dictionary, {}, poll_event));
     playback.add(method_of<Playback>("get_active_layers", texts, {}, get_active_layers));
-    playback.add(method_of<Playback>("set_score", flag, {{"score", stream_type}}, set_score));
+    playback.add(
+        method_of<Playback>("set_score", flag, {{"score", stream_type}}, take_score<&attacca::Engine::register_score>));
+    playback.add(
+        method_of<Playback>("reload_score", flag, {{"score", stream_type}}, take_score<&attacca::Engine::reload>));
     playback.add(method_of<Playback>("follow", nothing, {{"leader", playback_type}}, follow));
 }

@@ -6,7 +6,7 @@ namespace attacca {
 namespace {
 
 // A chunk that has not been asked for in this long has been played.
-constexpr double stale_seconds = 0.1;
+constexpr double unwanted_seconds = 0.1;
 constexpr std::size_t most_bytes = std::size_t{512} << 20;
 
 }  // namespace
@@ -79,7 +79,8 @@ std::uint32_t ChunkStore::slot_to_reuse(double now) {
         hand_ = (hand_ + 1) % in_use_;
         const Slot& slot = slots_[hand_];
         if (slot.busy) continue;
-        if (slot.order.clip == none || now - slot.last_wanted > stale_seconds) return static_cast<std::uint32_t>(hand_);
+        if (slot.order.clip == none || now - slot.last_wanted > unwanted_seconds)
+            return static_cast<std::uint32_t>(hand_);
         if (slot.last_wanted < (oldest == none ? now : slots_[oldest].last_wanted))
             oldest = static_cast<std::uint32_t>(hand_);
     }

@@ -10,5 +10,4 @@ if(ATTACCA_BUILD_FUZZERS)
   target_compile_options(attacca_authoring PRIVATE -fsanitize=fuzzer-no-link)
 endif()
 
-file(GLOB cold_sources CONFIGURE_DEPENDS drafting/*.cpp importing/*.cpp)
-set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+attacca_compile_by_folder(attacca_authoring drafting importing)

@@ -15,20 +15,20 @@
 namespace attacca {
 namespace {
 
-using Head = std::array<unsigned char, 12>;
+using Opening = std::array<unsigned char, 12>;
 
-Head head_at(File& file, std::int64_t offset) {
-    Head head{};
+Opening head_at(File& file, std::int64_t offset) {
+    Opening head{};
     if (offset + std::ssize(head) > file.size() || !file.read(offset, std::as_writable_bytes(std::span{head})))
         return {};
     return head;
 }
 
-bool has(const Head& head, std::string_view mark, std::size_t at = 0) {
+bool has(const Opening& head, std::string_view mark, std::size_t at = 0) {
     return std::memcmp(head.data() + at, mark.data(), mark.size()) == 0;
 }
 
-std::int64_t id3_size(const Head& head) {
+std::int64_t id3_size(const Opening& head) {
     std::int64_t size = 0;
     for (std::size_t at = 6; at < 10; ++at) size = (size * 128) + (head[at] & 127U);
     return size + 10;
@@ -91,7 +91,7 @@ OpenedCodec open_codec(Format format, std::string setup) {
 LoadedClip load_clip(File& file) {
     if (file.size() == 0) return fail("the file is empty");
     if (file.size() > limits::audio_bytes) return fail("it is larger than the limit of 4 GB");
-    const Head head = head_at(file, 0);
+    const Opening head = head_at(file, 0);
     const bool tagged = has(head, "ID3");
     if (has(head, "OggS")) return load_ogg(file);
     if (has(tagged ? head_at(file, id3_size(head)) : head, "fLaC")) return read_whole(file).and_then(load_flac);

@@ -14,7 +14,7 @@ namespace attacca {
 namespace {
 
 constexpr std::size_t most_frames = 1152;
-constexpr std::size_t header_size = 4;
+constexpr std::size_t frame_header_size = 4;
 constexpr std::int64_t most_borrowed = 511;
 // What every decoder adds to the encoder's delay.
 constexpr std::int64_t decoder_delay = 529;
@@ -63,7 +63,7 @@ private:
 
 // The bits of a header that hold the version, the layer and the rate; and whether it is mono.
 std::pair<std::int64_t, bool> kind_of(Bytes frame) {
-    const auto header = static_cast<std::uint32_t>(ByteReader{frame, std::endian::big}.number(header_size));
+    const auto header = static_cast<std::uint32_t>(ByteReader{frame, std::endian::big}.number(frame_header_size));
     return {header & 0xFFFE0C00U, (header & 0xC0U) == 0xC0U};
 }
 
@@ -96,7 +96,7 @@ private:
     Bytes muted_if_short_of_bits(Bytes packet) {
         if (reservoir_ > most_borrowed || packet.size() > muted_.size()) return packet;
         ByteReader reader{packet, std::endian::big};
-        const auto header = static_cast<std::uint32_t>(reader.number(header_size));
+        const auto header = static_cast<std::uint32_t>(reader.number(frame_header_size));
         const bool mpeg_1 = (header & 0x80000U) != 0;
         reader.take((header & 0x10000U) == 0 ? 2 : 0);
         const std::size_t side_at = packet.size() - reader.rest().size();
@@ -153,7 +153,7 @@ std::string next_frame(const Mp3Stream& stream, bool first) {
         return "";
     }
     ByteWriter frame;
-    frame.number(header, header_size);
+    frame.number(header, frame_header_size);
     std::ranges::reverse(frame.bytes);
     return frame.bytes.append(text_of(bytes_at(body, size)));
 }
@@ -186,7 +186,8 @@ LoadedClip load_mp3(const Buffer& file) {
         return fail("it is an MP3 file in free format; export it at a standard bit rate");
     const std::int64_t frames_in_packet = mpg123_spf(stream.get());
     const std::int64_t promised = mpg123_framelength(stream.get()) * frames_in_packet;
-    const std::string silence = frame.substr(0, header_size) + std::string(frame.size() - header_size, '\0');
+    const std::string silence =
+        frame.substr(0, frame_header_size) + std::string(frame.size() - frame_header_size, '\0');
     PacketWriter packets{stream.rate, std::ssize(file.bytes())};
     for (; !frame.empty(); frame = next_frame(stream, false)) {
         if (kind_of(bytes_of(frame)) != kind_of(bytes_of(silence)))

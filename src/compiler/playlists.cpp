@@ -5,7 +5,7 @@
 namespace attacca {
 namespace {
 
-constexpr int most_repeats = 1000000;
+constexpr int most_passes = 1000000;
 
 Item read_item(Build& build, const Value& value) {
     Item item;
@@ -25,7 +25,7 @@ Item read_item(Build& build, const Value& value) {
     }
     item.weight = value["weight"].number(1e-6, 1e6).value_or(1);
     item.repeat =
-        value["repeat"].is_text("forever") ? Item::forever : value["repeat"].whole(1, most_repeats).value_or(1);
+        value["repeat"].is_text("forever") ? Item::forever : value["repeat"].whole(1, most_passes).value_or(1);
     return item;
 }
 

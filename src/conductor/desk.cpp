@@ -5,9 +5,7 @@
 #include "base/math.hpp"
 
 namespace attacca {
-namespace {
-constexpr double cutoff_glide_seconds = 0.03;
-}
+namespace {}
 
 Desk::Desk(const Score& score, Clock clock) : score_(&score), clock_(clock), ducks_(score.ducks.slots()) {
     controls_.strips.resize(score.buses.slots());

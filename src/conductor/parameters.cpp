@@ -10,7 +10,6 @@ namespace {
 
 // A value that has crossed back by less than this share of its range may only be jitter.
 constexpr double near_threshold = 0.05;
-constexpr double cutoff_glide_seconds = 0.03;
 
 double value_at(const ParameterMotion& motion, Frame frame) {
     if (frame >= motion.start + motion.length) return motion.target;

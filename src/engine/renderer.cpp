@@ -94,7 +94,6 @@ void Renderer::finish_restoring() {
 }
 
 void Renderer::obey(const Dispatch& dispatch) {
-    using Kind = Command::Kind;
     const Command& command = dispatch.command;
     // What only the new score can obey does not wait for the bar.
     if (reloading_ && !stage_->conductor.knows(command)) finish_reloading();
@@ -103,16 +102,16 @@ void Renderer::obey(const Dispatch& dispatch) {
         reloads_at_ = stage_->conductor.cut_to_next_bar(music_now()) + offset_;
         return;
     }
-    if (command.kind == Kind::restore) {
+    if (command.kind == Command::Kind::restore) {
         restoring_ = dispatch;
         if (stage_->conductor.performance().plan.voices.empty()) gate_ = Fader::steady(0);
         gate_.hurry_to(now_, 0, {now_, clock_.cut()});
         return;
     }
-    if (command.kind == Kind::swap) {
+    if (command.kind == Command::Kind::swap) {
         swap(*dispatch.stage);
-    } else if (command.kind == Kind::pause || command.kind == Kind::resume) {
-        paused_ = command.kind == Kind::pause;
+    } else if (command.kind == Command::Kind::pause || command.kind == Command::Kind::resume) {
+        paused_ = command.kind == Command::Kind::pause;
         move_gate(paused_ ? 0 : 1, (paused_ ? command.fade_out : command.fade_in).value_or(0));
     } else if (command.is_for_desk()) {
         stage_->desk.apply(command, music_now(), stage_->conductor.pace(music_now()), frozen() || nothing_heard());

@@ -83,14 +83,14 @@ std::vector<std::int64_t> unpacked(std::string_view text) {
 }
 
 Result<Still> still_by_names(const Save& save, const Stage& stage, const Settings& settings, NamePool& names) {
-    using Kind = Command::Kind;
     const Score& score = *stage.score;
     Conductor conductor{score, settings.clock, stage.voice_room, settings.seed};
     if (!(save.position >= 0 && save.position <= limits::longest_seconds)) return fail(damaged);
     for (const auto& [name, value] : save.parameters) {
-        if (const ParameterId id = score.parameters.find(name)) conductor.apply({Kind::set, id.index, value}, {});
+        if (const ParameterId id = score.parameters.find(name))
+            conductor.apply({Command::Kind::set, id.index, value}, {});
     }
-    for (const std::string& tag : save.tags) conductor.apply({.kind = Kind::tag, .tag = names.keep(tag)}, {});
+    for (const std::string& tag : save.tags) conductor.apply({.kind = Command::Kind::tag, .tag = names.keep(tag)}, {});
 
     const StateId requested = score.states.find(save.requested);
     if (!requested && !save.requested.empty()) {
@@ -100,7 +100,7 @@ Result<Still> still_by_names(const Save& save, const Stage& stage, const Setting
     const StateId state = score.states.find(save.state);
     conductor.begin_in(state ? state : requested, state ? score.segments.find(save.segment) : SegmentId{},
                        save.position);
-    conductor.apply(requested ? Command{Kind::state, requested.index} : Command{Kind::stop}, {});
+    conductor.apply(requested ? Command{Command::Kind::state, requested.index} : Command{Command::Kind::stop}, {});
     return Still{conductor.performance(), {}, {}};
 }
 

@@ -13,6 +13,8 @@ namespace attacca {
 
 using DeckId = Id<struct Deck>;
 inline constexpr std::size_t deck_count = 16;
+// A cut-off that moved faster would be heard as a click.
+inline constexpr double cutoff_glide_seconds = 0.03;
 
 // One recording, played once. While it is silent it is only this record.
 struct Voice {

@@ -14,7 +14,7 @@ namespace {
 
 using testing::HasSubstr;
 
-constexpr std::int64_t length = 6 * second;
+constexpr std::int64_t file_frames = 6 * second;
 
 std::string score_for(const std::string& name) {
     return fmt::format(R"(start = "on"
@@ -71,7 +71,7 @@ protected:
 class Streams : public Banks, public testing::WithParamInterface<const char*> {
 protected:
     Streams() {
-        write(name, summed(tones(length), scaled(noise(length), 0.1F)));
+        write(name, summed(tones(file_frames), scaled(noise(file_frames), 0.1F)));
         pack(name);
     }
 
@@ -108,7 +108,7 @@ INSTANTIATE_TEST_SUITE_P(All, Streams, testing::Values("wav", "aif", "flac", "og
 class LateDisk : public Banks, public testing::WithParamInterface<bool> {};
 
 TEST_P(LateDisk, TheStemRampsOutKeepsItsPlaceAndComesBackInPhase) {
-    const Audio music = sine(length, 100);
+    const Audio music = sine(file_frames, 100);
     write("a.wav", music);
     pack("a.wav");
     const auto engine = start(*open(), "", {.flags = ATTACCA_NO_CACHE});
@@ -131,7 +131,7 @@ TEST_P(LateDisk, TheStemRampsOutKeepsItsPlaceAndComesBackInPhase) {
 INSTANTIATE_TEST_SUITE_P(StallsOrFails, LateDisk, testing::Bool());
 
 TEST_F(Banks, NoDamagedByteIsEverPlayed) {
-    write("a.flac", noise(length));
+    write("a.flac", noise(file_frames));
     pack("a.flac");
     const std::string whole = bank;
     for (std::size_t at = 0; at < whole.size(); at += at < 700 ? 3 : 100003) {
@@ -140,13 +140,13 @@ TEST_F(Banks, NoDamagedByteIsEverPlayed) {
         const auto score = open();
         if (!score) continue;
         EXPECT_THAT(score->check().message(), HasSubstr("damaged")) << at;
-        Audio audio(2 * length);
+        Audio audio(2 * file_frames);
         EXPECT_EQ(start(*score).render_offline(audio).code(), ATTACCA_BAD_INPUT) << at;
     }
 }
 
 TEST_F(Banks, OneThatIsCutShortOrTooNewSaysSo) {
-    write("a.wav", noise(length));
+    write("a.wav", noise(file_frames));
     pack("a.wav");
     bank.pop_back();
     EXPECT_THAT(open().message(), HasSubstr("music.bank: error: the bank is cut short"));
@@ -155,17 +155,17 @@ TEST_F(Banks, OneThatIsCutShortOrTooNewSaysSo) {
 }
 
 TEST_F(Banks, RawSamplesTakeNoMoreRoomThanTheyNeedAndStayExact) {
-    const Audio fine = summed(noise(length), scaled(noise(length, 2), 1.0F / 256));
-    const std::vector<std::tuple<Audio, int, int>> cases{{sine(length, 100), SF_FORMAT_PCM_16, 2},
+    const Audio fine = summed(noise(file_frames), scaled(noise(file_frames, 2), 1.0F / 256));
+    const std::vector<std::tuple<Audio, int, int>> cases{{sine(file_frames, 100), SF_FORMAT_PCM_16, 2},
                                                          {fine, SF_FORMAT_PCM_24, 6},
-                                                         {sine(length, 100), SF_FORMAT_FLOAT, 4},
-                                                         {tones(length), SF_FORMAT_FLOAT, 8}};
+                                                         {sine(file_frames, 100), SF_FORMAT_FLOAT, 4},
+                                                         {tones(file_frames), SF_FORMAT_FLOAT, 8}};
     for (const auto& [audio, format, bytes_in_frame] : cases) {
         write("a", audio, rate, SF_FORMAT_WAV | format);
         pack("a");
-        EXPECT_NEAR(bank.size(), length * bytes_in_frame, 5000);
+        EXPECT_NEAR(bank.size(), file_frames * bytes_in_frame, 5000);
         const auto in_memory = attacca::v1::Score::from_text(bank, "music.bank");
-        EXPECT_TRUE(listen(start(*in_memory), length).plays(0, perform(score_for("a"), "", length).audio, 0));
+        EXPECT_TRUE(listen(start(*in_memory), file_frames).plays(0, perform(score_for("a"), "", file_frames).audio, 0));
     }
 }
 

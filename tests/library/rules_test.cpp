@@ -4,7 +4,7 @@ namespace rig {
 namespace {
 
 // The example score as it is shipped, traced by its state events.
-Story action(const std::string& cues, int seconds, Rig& rig) {
+Story action_story(const std::string& cues, int seconds, Rig& rig) {
     const auto score = attacca::Score::load(EXAMPLES "/action/score.toml");
     EXPECT_TRUE(score) << score.message();
     return listen(rig.start(*score, cues), seconds * second).story();
@@ -22,22 +22,22 @@ protected:
 
 TEST_F(Rules, TheActionExampleTellsAWholeFight) {
     EXPECT_EQ(
-        action("1 event enemy_detected_player\n2 event player_took_damage\n3 event enemy_detected_player\n"
-               "4 event encounter_cleared",
-               9, *this),
+        action_story("1 event enemy_detected_player\n2 event player_took_damage\n3 event enemy_detected_player\n"
+                     "4 event encounter_cleared",
+                     9, *this),
         (Story{
             {"calm", 0}, {"tension", second}, {"combat", 2 * second}, {"victory", 4 * second}, {"calm", 8 * second}}));
 }
 
 TEST_F(Rules, FleeingNeedsNoEnemyAwareAndEightQuietSeconds) {
     const std::string fight = "0 set enemies_aware 1\n1 event player_took_damage\n3 event player_took_damage\n";
-    EXPECT_EQ(action(fight + "4 set enemies_aware 0", 14, *this).back(), Story::value_type("calm", 11 * second));
-    EXPECT_EQ(action(fight + "13 set enemies_aware 0", 14, *this).back(), Story::value_type("calm", 13 * second));
+    EXPECT_EQ(action_story(fight + "4 set enemies_aware 0", 14, *this).back(), Story::value_type("calm", 11 * second));
+    EXPECT_EQ(action_story(fight + "13 set enemies_aware 0", 14, *this).back(), Story::value_type("calm", 13 * second));
 }
 
 TEST_F(Rules, ANewFightOutlivesTheVictoryTimerAndDamageDoesNotEndTheBoss) {
     EXPECT_EQ(
-        action(
+        action_story(
             "0 set enemies_aware 1\n1 event player_took_damage\n2 event encounter_cleared\n3 event player_took_damage\n"
             "7 event boss_started\n9.5 event player_took_damage",
             10, *this),

@@ -48,7 +48,6 @@ func _check() -> void:
 		stream.load_score(path)
 		_stamps[path] = _stamps_of(Array(stream.get_sources()))
 		stream.emit_changed()
-		stream.notify_property_list_changed()
 
 
 func _stamps_of(paths: Array) -> Dictionary:

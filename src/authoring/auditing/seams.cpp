@@ -10,7 +10,7 @@
 namespace attacca::authoring {
 namespace {
 
-constexpr double lead_seconds = 4;
+constexpr double seam_lead_seconds = 4;
 
 struct Seam {
     SegmentId from;
@@ -71,8 +71,8 @@ struct Join {
     Join(const Score& score, Segment first, const Segment* sequel, bool in_playlist) {
         first.loops = first.loops || sequel == nullptr;
         scene = scene_of_segments(score, first, sequel, in_playlist);
-        const double position = std::max(0.0, first.length - lead_seconds);
-        at = position > 0 ? lead_seconds : first.pickup + first.length;
+        const double position = std::max(0.0, first.length - seam_lead_seconds);
+        at = position > 0 ? seam_lead_seconds : first.pickup + first.length;
         scene.seconds = at + 2;
         scene.open_in(StateId{0}, position);
         audio = scene.render();

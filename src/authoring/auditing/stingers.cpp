@@ -8,7 +8,7 @@
 namespace attacca::authoring {
 namespace {
 
-constexpr double lead_seconds = 1;
+constexpr double stinger_lead_seconds = 1;
 
 void check_take(const Subject& subject, StingerId id, ClipId clip, const Loudness* loudest, Findings& findings) {
     const std::string& name = subject.score->stingers.name(id);
@@ -20,27 +20,27 @@ void check_take(const Subject& subject, StingerId id, ClipId clip, const Loudnes
     const double pickup = std::exchange(stinger.pickup, 0);
     const bool timed = std::exchange(stinger.at, {}).kind != Sync::Kind::now;
     stinger.clips = {clip};
-    const double end = lead_seconds + recording.seconds();
+    const double end = stinger_lead_seconds + recording.seconds();
     Scene scene{score, end + 1, std::max(recording.rate, limits::lowest_output_rate)};
     Scene over_music = scene;
-    scene.cue(lead_seconds, {Command::Kind::stinger, name});
+    scene.cue(stinger_lead_seconds, {Command::Kind::stinger, name});
     const std::vector<float> audio = scene.render();
 
     if (const auto height = click_at(samples_of(audio), scene.rate, scene.frame_at(end))) {
         findings.push_back(click_finding(*height, "the end of " + where,
                                          "Export it with its whole tail, or fade it out.", line, scene, end));
     }
-    if (const auto hole = hole_at(samples_of(audio), scene.rate, scene.frame_at(lead_seconds))) {
-        if (const double late = hole->seconds - lead_seconds - pickup; late > (timed ? 0.03 : 0.15)) {
+    if (const auto hole = hole_at(samples_of(audio), scene.rate, scene.frame_at(stinger_lead_seconds))) {
+        if (const double late = hole->seconds - stinger_lead_seconds - pickup; late > (timed ? 0.03 : 0.15)) {
             findings.push_back(
                 {"gap", Severity::warning,
                  fmt::format("{} starts with {:.0f} ms of silence, so it sounds late", where, 1000 * late),
-                 "Trim the silence, or give its length as 'pickup'.", line, scene.excerpt(lead_seconds)});
+                 "Trim the silence, or give its length as 'pickup'.", line, scene.excerpt(stinger_lead_seconds)});
         }
     }
 
     if (loudest != nullptr) over_music.open_in(score->states.find(loudest->state), 0);
-    over_music.cue(lead_seconds, {Command::Kind::stinger, name});
+    over_music.cue(stinger_lead_seconds, {Command::Kind::stinger, name});
     Overs overs;
     over_music.render([&](std::span<const float> samples) { overs.add(samples); });
     const std::string context =

@@ -1,0 +1,22 @@
+# Bundles the studio's page, and lists its files in `studio_files` for attacca_embed.
+find_program(ATTACCA_NPM npm REQUIRED)
+set(modules ${PROJECT_SOURCE_DIR}/node_modules)
+add_custom_command(
+  OUTPUT ${modules}/.package-lock.json
+  COMMAND ${ATTACCA_NPM} ci --include=dev --ignore-scripts --loglevel=error
+  DEPENDS ${PROJECT_SOURCE_DIR}/package-lock.json
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+
+set(bundles served.js shared.js worklet.js studio.css)
+set(studio_files studio/index.html=${PROJECT_SOURCE_DIR}/studio/index.html)
+foreach(name IN LISTS bundles)
+  list(APPEND studio_files studio/${name}=${CMAKE_CURRENT_BINARY_DIR}/${name})
+endforeach()
+file(GLOB page_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/studio/* ${PROJECT_SOURCE_DIR}/bindings/web/*.ts)
+add_custom_command(
+  OUTPUT ${bundles}
+  COMMAND ${modules}/.bin/esbuild studio/served.tsx studio/shared.tsx studio/studio.css bindings/web/worklet.ts --bundle
+          --minify --target=es2022 --entry-names=[name] --outdir=${CMAKE_CURRENT_BINARY_DIR} --log-level=error
+  DEPENDS ${page_sources} ${modules}/.package-lock.json
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+  VERBATIM)

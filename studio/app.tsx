@@ -1,0 +1,109 @@
+import { useEffect, useMemo, useState } from "preact/hooks";
+
+import { Controls } from "./controls.js";
+import { Findings } from "./findings.js";
+import { useFollowing } from "./following.js";
+import { Layers } from "./layers.js";
+import type { Backend, Command, Model, Status } from "./model.js";
+import { rehearse, situation } from "./rehearsal.js";
+import { Rules } from "./rules.js";
+import { Timeline } from "./timeline.js";
+import { Transport } from "./transport.js";
+
+function Banners({ status, lost, mishap }: { status: Status; lost: boolean; mishap: string }) {
+  const warnings = status.report?.trim().split("\n") ?? [];
+  return (
+    <div class="banners" role="status">
+      {lost && <p class="banner error">The studio has closed. Start it again to go on.</p>}
+      {status.refused && (
+        <p class="banner error">
+          <strong>That save was not taken, and the old music plays on.</strong>
+          <pre>{status.report}</pre>
+        </p>
+      )}
+      {!status.refused && status.report && (
+        <details class="banner warning">
+          <summary>
+            {warnings.length === 1 ? "The score has a warning" : `The score has ${warnings.length} warnings`}
+          </summary>
+          <pre>{status.report}</pre>
+        </details>
+      )}
+      {status.audible === false && <p class="banner">There is no sound device. Everything else works.</p>}
+      {status.awaitsGesture && <p class="banner invite">Click anywhere, or press a key, to start the music.</p>}
+      {mishap && <p class="banner error">{mishap}</p>}
+    </div>
+  );
+}
+
+function Desk({ backend, model, status, lost }: { backend: Backend; model: Model; status: Status; lost: boolean }) {
+  const { contract } = model;
+  const { music } = status;
+  const { workshop } = backend;
+  const [mishap, setMishap] = useState("");
+  const [tab, setTab] = useState("Layers");
+  const [ducks] = useState(new Set<string>());
+  const attempt = (work: Promise<void>) =>
+    void work.then(
+      () => setMishap(""),
+      (error: Error) => setMishap(error.message),
+    );
+  const send = (...commands: Command[]) => attempt(backend.send(commands));
+  const start = (state: string) => situation(music, ducks, state);
+
+  useEffect(() => {
+    document.title = `${model.title} · Attacca`;
+    for (const name of ducks) if (!contract.ducks.includes(name)) ducks.delete(name);
+  }, [model]);
+  // A page that was closed may have left a duck on.
+  useEffect(() => send(...contract.ducks.map((name): Command => ({ type: "unduck", name }))), []);
+
+  const panel = useMemo(() => {
+    if (tab === "Rules") return <Rules contract={contract} state={music.state} send={send} />;
+    if (tab === "Audit" && workshop) return <Findings workshop={workshop} model={model} send={send} />;
+    return <Layers contract={contract} state={music.state} active={music.active_layers} send={send} />;
+  }, [tab, model, music.state, JSON.stringify(music.active_layers)]);
+
+  return (
+    <div class="desk">
+      <Transport
+        model={model}
+        status={status}
+        send={send}
+        record={
+          workshop && (() => attempt(status.recording ? workshop.stopRecording() : workshop.record(start(music.state))))
+        }
+      />
+      <Banners status={status} lost={lost} mishap={mishap} />
+      <Controls contract={contract} music={music} ducks={ducks} send={send} />
+      <main>
+        <Timeline
+          backend={backend}
+          model={model}
+          music={music}
+          send={send}
+          rehearse={
+            status.recording ? undefined : (from, to) => attempt(rehearse(backend, start(from), from, to, model.rate))
+          }
+        />
+        <section class="panels">
+          <nav role="tablist">
+            {["Layers", "Rules", ...(workshop ? ["Audit"] : [])].map((name) => (
+              <button key={name} role="tab" aria-selected={name === tab} onClick={() => setTab(name)}>
+                {name}
+              </button>
+            ))}
+          </nav>
+          <div class="panel" role="tabpanel">
+            {panel}
+          </div>
+        </section>
+      </main>
+    </div>
+  );
+}
+
+export function App({ backend }: { backend: Backend }) {
+  const { model, status, lost } = useFollowing(backend);
+  return model && status ? <Desk backend={backend} model={model} status={status} lost={lost} /> : null;
+}

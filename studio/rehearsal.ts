@@ -1,0 +1,44 @@
+import { type Backend, type Command, type Segment, sleep, type Snapshot } from "./model.js";
+
+const leadSeconds = 2;
+
+export const seekTo = (seconds: number): Command => ({ type: "seek", name: `${Math.max(seconds, 0).toFixed(6)} s` });
+
+export const beforeSeam = (segment: Segment): Command => seekTo(segment.seconds - leadSeconds);
+
+/** Where in the segment the pending change will land. */
+export function landing(music: Snapshot, segment: Segment, rate: number): number {
+  const at = music.seconds + (music.pending_frame - music.frame) / rate;
+  if (at <= segment.seconds + 1e-3 || !segment.loops) return Math.min(at, segment.seconds);
+  return segment.loop_start + ((at - segment.seconds) % (segment.seconds - segment.loop_start));
+}
+
+/** The commands that bring a fresh engine to this situation. */
+export function situation(music: Snapshot, ducks: ReadonlySet<string>, state: string): Command[] {
+  return [
+    ...Object.entries(music.parameters).map(([name, value]): Command => ({ type: "set", name, value })),
+    ...music.tags.map((name): Command => ({ type: "tag", name })),
+    ...[...ducks].map((name): Command => ({ type: "duck", name })),
+    ...(state ? [{ type: "state", name: state } as const] : []),
+  ];
+}
+
+/** Plays a moment of one state and asks for the other. A long wait for the sync point is skipped. */
+export async function rehearse(
+  backend: Backend,
+  start: Command[],
+  from: string,
+  to: string,
+  rate: number,
+): Promise<void> {
+  await backend.restart(start);
+  await sleep(750 * leadSeconds);
+  await backend.send([{ type: "state", name: to }]);
+  await sleep(150);
+  const { music } = await backend.status();
+  const wait = (music.pending_frame - music.frame) / rate;
+  if (music.pending_state !== to || wait < 2 * leadSeconds) return;
+  await backend.send([{ type: "state", name: from }, seekTo(music.seconds + wait - leadSeconds)]);
+  await sleep(100);
+  await backend.send([{ type: "state", name: to }]);
+}
