@@ -22,6 +22,12 @@ install(DIRECTORY docs TYPE DOC)
 install(DIRECTORY examples TYPE DOC PATTERN __pycache__ EXCLUDE)
 if(TARGET attacca_program)
   install(TARGETS attacca_program)
+  set(holds_too "program page")
+endif()
+if(EXISTS /etc/debian_version)
+  install(CODE "execute_process(COMMAND \"${PROJECT_SOURCE_DIR}/scripts/notices\" library ${holds_too}
+                                OUTPUT_FILE \"${PROJECT_BINARY_DIR}/NOTICES.txt\" COMMAND_ERROR_IS_FATAL ANY)")
+  install(FILES ${PROJECT_BINARY_DIR}/NOTICES.txt TYPE DOC)
 endif()
 
 set(CPACK_GENERATOR TGZ DEB)

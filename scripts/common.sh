@@ -58,6 +58,24 @@ configure() {
   cmake -S "$root" --preset "$preset" --log-level=WARNING "$@" >/dev/null
 }
 
+build_tests() {
+  need_build_tools
+  need libgtest-dev libgmock-dev
+  configure release -DATTACCA_BUILD_TESTS=ON -DATTACCA_STRICT=ON
+  cmake --build "$root/build/release"
+}
+
+run_pytest() {
+  need python3-pytest python3-numpy python3-soundfile
+  /usr/bin/python3 -B -m pytest -q -p no:cacheprovider "$@"
+}
+
+run_in_browser() {
+  need chromium
+  need_node_modules
+  node --test "$@"
+}
+
 # build_sanitized PRESET TARGET...
 build_sanitized() {
   need_build_tools

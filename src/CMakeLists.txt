@@ -61,6 +61,10 @@ foreach(kind static shared)
   add_library(attacca::${kind} ALIAS attacca_${kind})
 endforeach()
 
+if(WIN32)
+  set_target_properties(attacca_shared PROPERTIES PREFIX "")
+endif()
+
 if(ATTACCA_BUILD_PROGRAM OR ATTACCA_BUILD_FUZZERS)
   add_subdirectory(authoring)
 endif()

@@ -8,10 +8,8 @@ interface Props {
 }
 
 const anyState = "";
-const pitch = 104;
-const nodeWidth = 88;
 const nodeHeight = 24;
-const longestLabel = 12;
+const longestLabel = 24;
 
 /** States in a row. Rules that lead right arch over it, and those that lead left under it. */
 function Graph({ contract, state, send }: Props) {
@@ -22,6 +20,8 @@ function Graph({ contract, state, send }: Props) {
   );
   const named = new Set(edges.flatMap(({ from, to }) => [from, to]));
   const nodes = [anyState, ...contract.states.map(({ name }) => name)].filter((name) => named.has(name));
+  const nodeWidth = 16 + 6.5 * Math.min(longestLabel, Math.max(11, ...nodes.map((name) => name.length)));
+  const pitch = nodeWidth + 16;
   const middles = new Map(nodes.map((name, index) => [name, (index + 0.5) * pitch]));
   const arcs = new Map<string, { from: string; begin: number; end: number; numbers: number[] }>();
   for (const { from, to, number } of edges) {
@@ -58,7 +58,7 @@ function Graph({ contract, state, send }: Props) {
           <title>{name}</title>
           <rect x={middle - nodeWidth / 2} y={-nodeHeight / 2} width={nodeWidth} height={nodeHeight} rx={5} />
           <text x={middle}>
-            {name.length > longestLabel ? `${name.slice(0, 6)}…${name.slice(-5)}` : name || "any state"}
+            {name.length > longestLabel ? `${name.slice(0, 14)}…${name.slice(-9)}` : name || "any state"}
           </text>
         </g>
       ))}
@@ -80,7 +80,7 @@ export function Rules(props: Props) {
             <strong>
               {rule.from.join(", ") || "any state"} → {rule.to}
             </strong>{" "}
-            {describeRule(rule)} <span class="faint">line {rule.line}</span>
+            {describeRule(rule)} <span class="faint">(line&nbsp;{rule.line})</span>
           </li>
         ))}
       </ol>

@@ -32,7 +32,7 @@ export function Transport({ model, status, send, record }: Props) {
       <span class="pending">
         {music.pending_frame >= 0 && (
           <>
-            → {music.pending_state} in {wait.toFixed(1)} s <span class="faint">{describeCause(music)}</span>
+            → {music.pending_state} in {wait.toFixed(1)} s <span class="faint">· {describeCause(music)}</span>
           </>
         )}
       </span>

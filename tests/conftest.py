@@ -1,3 +1,4 @@
+import os
 import subprocess
 from pathlib import Path
 
@@ -13,7 +14,7 @@ def root():
 
 @pytest.fixture(scope="session")
 def program():
-    return ROOT / "build/release/bin/attacca"
+    return ROOT / "build" / os.environ.get("ATTACCA_BUILD", "release") / "bin/attacca"
 
 
 @pytest.fixture

@@ -94,6 +94,25 @@ std::string hint_for(std::string_view text, Place place) {
     return "";
 }
 
+// The TOML library follows a dotted key by recursion, with no limit. Decimal points are not counted.
+std::optional<Place> too_many_dots(std::string_view text) {
+    constexpr int most_dots = 2000;
+    Place place{1, 1};
+    int dots = 0;
+    bool in_number = false;
+    bool after_dot = false;
+    for (const char letter : text) {
+        if (letter == '\n') {
+            ++place.line;
+            dots = 0;
+        }
+        if (letter == '.' && (after_dot || !in_number) && ++dots > most_dots) return place;
+        in_number = letter >= '0' && letter <= '9';
+        after_dot = letter == '.' || (after_dot && letter != ',');
+    }
+    return std::nullopt;
+}
+
 }  // namespace
 
 Node Node::of_text(std::string key, std::string text) {
@@ -129,6 +148,10 @@ const Node* Node::find(std::string_view name) const {
 }
 
 std::optional<Node> parse_toml(std::string_view text, Diagnostics& diagnostics) {
+    if (const auto place = too_many_dots(text)) {
+        diagnostics.error(*place, "the line passes the limit of 2000 dots in names and keys");
+        return std::nullopt;
+    }
     const toml::parse_result parsed = toml::parse(text);
     if (parsed) return converted(parsed.table(), "", 0);
     const Place place = place_of(parsed.error().source());

@@ -39,6 +39,7 @@ def test_the_editor_follows_stems_shows_errors_auditions_and_sets_up_buses(proje
     assert any("edited.toml:3:1: error" in label for label in notes["labels"])
     assert {"Play", "left", "right", "dialogue"} <= set(notes["buttons"])
     assert any(label.startswith("bar ") for label in notes["playing"])
+    assert {"Stop", "added"} <= set(notes["reloaded_buttons"]) and notes["reloaded"] == ["right", True]
     assert "Reverb_Outdoor" in (edited.folder / "default_bus_layout.tres").read_text()
 
 

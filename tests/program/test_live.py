@@ -81,3 +81,21 @@ def test_the_game_starts_plays_music_and_quits(disk_device, program, monkeypatch
         game.terminate()
         assert game.wait(30) == 0
     assert samples(disk_device.read_bytes()).std() > 1e-4
+
+
+def test_play_follows_edits_and_plays_on_through_a_faulty_one(attacca, disk_device, program, root, monkeypatch):
+    monkeypatch.setenv("SDL_DISKAUDIODELAY", "5")
+    text = f"tempo = 120\nstart = 'a'\nsegments.s.file = '{root}/examples/music/Bass.ogg'\nstates.a.play = 's'\n"
+    Path("score.toml").write_text(text)
+    child, terminal = pty.fork()
+    if child == 0:
+        os.execv(program, [program, "play", "score.toml"])
+    read_until(terminal, "bar 1 beat")
+    Path("score.toml").write_text(text + "states.b.paly = 's'\n")
+    assert "score.toml:5:" in read_until(terminal, "The old music plays on")
+    Path("score.toml").write_text(text + "states.b.play = 's'\n")
+    read_until(terminal, "[2] b")
+    os.write(terminal, b"2")
+    read_until(terminal, "state b")
+    os.write(terminal, b"q")
+    assert os.waitpid(child, 0)[1] == 0

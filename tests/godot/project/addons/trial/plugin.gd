@@ -45,6 +45,13 @@ func _audition(stream: AudioStreamAttacca) -> void:
 			button.pressed.emit()
 	await _wait(0.5)
 	_notes.playing = _texts("Label")
+	var text := FileAccess.get_file_as_string(stream.resource_path)
+	FileAccess.open(stream.resource_path, FileAccess.WRITE).store_string(text + "\n[states.added]\n")
+	await _wait(2.5)
+	_notes.reloaded_buttons = _texts("Button")
+	var player: AudioStreamPlayer = EditorInterface.get_inspector().find_children("*", "AudioStreamPlayer", true, false)[0]
+	var playback: AudioStreamPlaybackAttacca = player.get_stream_playback()
+	_notes.reloaded = [playback.get_position().state, playback.set_state("added")]
 
 
 func _texts(type: String) -> Array:
