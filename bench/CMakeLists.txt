@@ -13,6 +13,9 @@ set_target_properties(attacca_bench_peers PROPERTIES COMPILE_OPTIONS -w)
 add_executable(attacca_bench main.cpp attacca_player.cpp miniaudio_player.cpp openal_player.cpp)
 target_link_libraries(attacca_bench PRIVATE attacca::static attacca_bench_peers ${ATTACCA_OPENAL} fmt::fmt)
 
+add_executable(attacca_wake wake.cpp)
+target_link_libraries(attacca_wake PRIVATE attacca::static fmt::fmt)
+
 add_executable(attacca_micro_bench micro.cpp)
 target_link_libraries(attacca_micro_bench PRIVATE attacca::static benchmark::benchmark fmt::fmt)
 target_compile_definitions(attacca_micro_bench PRIVATE EXAMPLES="${PROJECT_SOURCE_DIR}/examples")

@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include <attacca/attacca.hpp>
 #include <stdexcept>
 
@@ -8,29 +6,28 @@
 namespace bench {
 namespace {
 
+// Its one file is a score or a bank, with the states `loud` and `soft`.
 class AttaccaPlayer final : public Player {
 public:
-    explicit AttaccaPlayer(const Workload& workload) {
-        std::string text =
-            "start = 'loud'\ntransitions = [{ fade = 0.5 }]\nstates.loud.play = 'all'\nstates.soft.play = 'all'\n";
-        for (std::size_t index = 0; index < workload.files.size(); ++index) {
-            text += fmt::format("segments.all.stems.s{} = '{}'\n", index, workload.files[index]);
-            if (index < workload.audible)
-                text += fmt::format("states.loud.mix.s{0} = -12\nstates.soft.mix.s{0} = -18\n", index);
-        }
-        const auto score = attacca::Score::from_text(text, "bench.toml");
+    explicit AttaccaPlayer(const Workload& workload) : paced_(workload.paced) {
+        const auto score = attacca::Score::load(workload.files.front().c_str());
         if (!score) throw std::runtime_error{score.message()};
+        attacca_config config{};
         // As `attacca render` does: with no clock to wait for, a worker could only race the render call.
-        attacca_config config{.flags = ATTACCA_NO_THREAD};
+        if (!paced_) config.flags |= ATTACCA_NO_THREAD;
         if (workload.option == "no-cache") config.flags |= ATTACCA_NO_CACHE;
         engine_ = *attacca::Engine::create(*score, config);
     }
 
     [[nodiscard]] std::string version() const override { return attacca_version(); }
     void fade(bool to_loud) override { engine_.set_state(to_loud ? "loud" : "soft"); }
-    void render(std::span<float> samples) override { engine_.render(samples); }
+    void render(std::span<float> samples) override {
+        (paced_ ? attacca_render : attacca_render_offline)(engine_.get(), samples.data(),
+                                                           static_cast<std::uint32_t>(samples.size() / 2));
+    }
 
 private:
+    bool paced_;
     attacca::Engine engine_;
 };
 

@@ -1,24 +1,21 @@
-// Plays one workload on one mixer, and prints what that cost as JSON. run.py makes the tables.
+// Plays one workload on one mixer, and prints what that cost as JSON. mixers.py makes the tables.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <chrono>
 #include <cmath>
-#include <ctime>
 #include <fstream>
 #include <map>
 #include <numeric>
 #include <thread>
 
+#include "clocks.hpp"
 #include "player.hpp"
 
 namespace {
 
-double cpu_seconds() {
-    timespec time{};
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
-    return static_cast<double>(time.tv_sec) + (static_cast<double>(time.tv_nsec) / 1e9);
-}
+using bench::process_seconds;
+using bench::thread_seconds;
 
 double peak_megabytes() {
     std::ifstream status{"/proc/self/status"};
@@ -28,28 +25,56 @@ double peak_megabytes() {
     return NAN;
 }
 
+// Shows what the measuring itself costs.
+class Nothing final : public bench::Player {
+public:
+    [[nodiscard]] std::string version() const override { return ""; }
+    void fade(bool /*to_loud*/) override {}
+    void render(std::span<float> samples) override { samples[0] = 1; }
+};
+
+std::unique_ptr<bench::Player> no_player(const bench::Workload& /*workload*/) { return std::make_unique<Nothing>(); }
+
+// When it is paced, waiting for the next block is left out, because every mixer would pay the same for it.
 void measure(const std::string& mixer, const bench::Workload& workload, int seconds) {
     const std::map makers{std::pair{std::string{"attacca"}, &bench::attacca_player},
+                          std::pair{std::string{"nothing"}, &no_player},
                           std::pair{std::string{"miniaudio"}, &bench::miniaudio_player},
                           std::pair{std::string{"openal"}, &bench::openal_player}};
     std::vector<float> samples(2 * static_cast<std::size_t>(workload.block));
+    std::vector<float> blocks(workload.paced ? static_cast<std::size_t>(seconds * bench::rate / workload.block) : 1);
     double energy = 0;
-    int probes = 0;
+    double waiting = 0;
+    std::size_t block = 0;
 
-    const double began = cpu_seconds();
+    const double began = process_seconds();
     const auto player = makers.at(mixer)(workload);
-    const double loaded = cpu_seconds();
-    for (long frame = 0, second = 0; frame < long{seconds} * bench::rate; frame += workload.block, ++probes) {
+    const double loaded = process_seconds();
+    const auto start = std::chrono::steady_clock::now();
+    for (long frame = 0, second = 0; frame < long{seconds} * bench::rate; frame += workload.block, ++block) {
         if (frame >= second * bench::rate) player->fade(second++ % 2 != 0);
-        player->render(samples);
+        player->feed();
+        if (workload.paced) {
+            const double asleep = thread_seconds();
+            std::this_thread::sleep_until(start + std::chrono::nanoseconds{frame * 1000000000 / bench::rate});
+            const double awake = thread_seconds();
+            player->render(samples);
+            blocks[block % blocks.size()] = static_cast<float>(thread_seconds() - awake);
+            waiting += awake - asleep;
+        } else {
+            player->render(samples);
+        }
         energy += samples[0] * samples[0];
     }
-    const double ended = cpu_seconds();
+    const double ended = process_seconds();
+    std::ranges::sort(blocks);
     // The level shows that each mixer has played the same music.
-    fmt::print(R"({{"version": "{}", "cpu": {}, "load": {}, "megabytes": {}, "level": {}}})"
+    fmt::print(R"({{"version": "{}", "cpu": {}, "load": {}, "megabytes": {}, "level": {}, "mean": {}, "tail": {}}})"
                "\n",
-               player->version(), (ended - began) / seconds * 1e6, (loaded - began) / seconds * 1e6, peak_megabytes(),
-               10 * std::log10(energy / probes));
+               player->version(), (ended - began - waiting) / seconds * 1e6, (loaded - began) / seconds * 1e6,
+               peak_megabytes(), 10 * std::log10(energy / static_cast<double>(block)),
+               1e6 * std::accumulate(blocks.begin(), blocks.end(), 0.0) / static_cast<double>(blocks.size()),
+               1e6 * blocks[blocks.size() * 999 / 1000]);
 }
 
 }  // namespace
@@ -57,10 +82,12 @@ void measure(const std::string& mixer, const bench::Workload& workload, int seco
 int main(int count, char** arguments) {
     try {
         const std::vector<std::string> words(arguments + 1, arguments + count);
-        if (words.size() < 6)
-            throw std::runtime_error{"usage: attacca_bench MIXER OPTION SECONDS BLOCK AUDIBLE FILE..."};
-        measure(words[0], {{words.begin() + 5, words.end()}, std::stoul(words[4]), words[1], std::stoi(words[3])},
-                std::stoi(words[2]));
+        if (words.size() < 7)
+            throw std::runtime_error{"usage: attacca_bench MIXER OPTION SECONDS BLOCK PACED AUDIBLE FILE..."};
+        measure(
+            words[0],
+            {{words.begin() + 6, words.end()}, std::stoul(words[5]), words[1], std::stoi(words[3]), words[4] == "1"},
+            std::stoi(words[2]));
         return 0;
     } catch (const std::exception& error) {
         std::fprintf(stderr, "%s\n", error.what());

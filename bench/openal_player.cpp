@@ -88,7 +88,7 @@ private:
 class OpenAlPlayer final : public Player {
 public:
     explicit OpenAlPlayer(const Workload& workload)
-        : device_(alcLoopbackOpenDeviceSOFT(nullptr)), audible_(workload.audible) {
+        : device_(alcLoopbackOpenDeviceSOFT(nullptr)), audible_(workload.audible), block_(workload.block) {
         const std::array<ALCint, 13> attributes{ALC_FORMAT_CHANNELS_SOFT,
                                                 ALC_STEREO_SOFT,
                                                 ALC_FORMAT_TYPE_SOFT,
@@ -125,23 +125,24 @@ public:
     }
 
     // It has no fades of its own, but smooths a change of gain over a block.
-    void render(std::span<float> samples) override {
-        const auto frames = static_cast<int>(samples.size() / 2);
+    void feed() override {
         if (faded_ < fade_frames) {
-            faded_ = std::min(faded_ + frames, fade_frames);
+            faded_ = std::min(faded_ + block_, fade_frames);
             const float gain =
                 std::lerp(to_loud_ ? soft : loud, to_loud_ ? loud : soft, static_cast<float>(faded_) / fade_frames);
             for (const Source& source : std::span{sources_}.first(audible_)) source.set_gain(gain);
         }
         for (const Source& source : sources_) source.refill();
-        alcRenderSamplesSOFT(device_, samples.data(), frames);
     }
+
+    void render(std::span<float> samples) override { alcRenderSamplesSOFT(device_, samples.data(), block_); }
 
 private:
     ALCdevice* device_;
     ALCcontext* context_ = nullptr;
     std::vector<Source> sources_;
     std::size_t audible_;
+    int block_;
     bool to_loud_ = true;
     int faded_ = 0;
 };

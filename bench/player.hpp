@@ -21,6 +21,8 @@ struct Workload {
     // The player's own variation on its defaults.
     std::string option;
     int block = 0;
+    // In real time.
+    bool paced = false;
 };
 
 // Loops the files together.
@@ -34,6 +36,8 @@ public:
     [[nodiscard]] virtual std::string version() const = 0;
     // Has the audible stems fade to the other level over `fade_frames`.
     virtual void fade(bool to_loud) = 0;
+    // What a game would do away from the audio thread.
+    virtual void feed() {}
     virtual void render(std::span<float> samples) = 0;
 };
 

@@ -27,6 +27,10 @@ attacca_compile_by_folder(attacca_objects api compiler)
 # Highway includes this file again for each instruction set.
 set_source_files_properties(dsp/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
+if(EMSCRIPTEN AND PROJECT_IS_TOP_LEVEL)
+  return()
+endif()
+
 if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT ATTACCA_SANITIZE)
   # One object in which only the API is global, so a game's own copies of our header-only libraries cannot clash.
   set(static_objects ${CMAKE_CURRENT_BINARY_DIR}/attacca.o)

@@ -6,7 +6,7 @@ list(JOIN used "," used)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS core.ts)
 
 # One module with no script of Emscripten's: core.ts is its host.
-add_executable(attacca_web $<TARGET_OBJECTS:attacca_objects>)
+add_executable(attacca_web no_threads.c $<TARGET_OBJECTS:attacca_objects>)
 target_link_libraries(attacca_web PRIVATE PkgConfig::attacca_deps)
 target_link_options(attacca_web PRIVATE --no-entry -sSTANDALONE_WASM -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=1MB
                     -sEXPORTED_FUNCTIONS=_malloc,_free,${used})

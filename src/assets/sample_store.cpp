@@ -7,8 +7,8 @@ namespace attacca {
 namespace {
 
 // When the page this far ahead is missing, the worker is given a batch: decoding in batches keeps its tables warm.
-constexpr std::int64_t pages_in_hand = 4;
-constexpr std::int64_t pages_ahead = 12;
+constexpr std::size_t pages_in_hand = 4;
+constexpr std::size_t pages_ahead = 12;
 constexpr std::size_t ring_pages_per_stream = pages_ahead + 4;
 constexpr double stale_seconds = 30;
 constexpr int most_slots_searched = 16;

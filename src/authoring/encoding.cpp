@@ -105,7 +105,7 @@ std::string encode_flac(const Samples& samples, int rate) {
 
 std::string encode_light(const Samples& samples, Storage storage, int rate, double quality) {
     const float scale = 1 / sample_scale(storage);
-    return flac_of(samples, rate, {16, 2048, 4}, [&](std::size_t first, std::span<FLAC__int32> block) {
+    return flac_of(samples, rate, {16, 2048, 0}, [&](std::size_t first, std::span<FLAC__int32> block) {
         for (FLAC__int32& whole : block) {
             whole = static_cast<FLAC__int32>(std::lrint(samples[first++] * scale));
             if (whole < INT16_MIN || whole > INT16_MAX) return false;

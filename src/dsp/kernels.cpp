@@ -90,7 +90,8 @@ HWY_INLINE void fold_into(float* out, Tag tag, hn::Vec<Tag> sums) {
 template <class Coefficients>
 HWY_INLINE void add_filtered(float* out, const float* source, std::size_t samples, Coefficients coefficients) {
     constexpr std::size_t parts = partial_sums / lanes;
-    std::array<Vector, parts> sums;
+    // A std::array's constructor would be compiled for no instruction set in particular.
+    Vector sums[parts];
 #pragma GCC unroll 16
     for (std::size_t part = 0; part < parts; ++part) {
         sums[part] = hn::Mul(load(source + (part * lanes)), coefficients(part * lanes));

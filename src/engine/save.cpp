@@ -75,9 +75,9 @@ std::vector<std::int64_t> unpacked(std::string_view text) {
     for (const std::string_view run : split(text, ',')) {
         if (run.empty()) continue;
         const std::vector<std::string_view> halves = split(run, '*');
-        const std::size_t count = halves.size() > 1 ? std::stoull(std::string{halves[1]}, nullptr, 16) : 1;
+        const std::uint64_t count = halves.size() > 1 ? std::stoull(std::string{halves[1]}, nullptr, 16) : 1;
         if (count > most_words - words.size()) return {};
-        words.insert(words.end(), count, std::stoll(std::string{halves[0]}, nullptr, 16));
+        words.insert(words.end(), static_cast<std::size_t>(count), std::stoll(std::string{halves[0]}, nullptr, 16));
     }
     return words;
 }

@@ -98,7 +98,9 @@ def test_a_director_in_a_scene_fades_out_with_it(project):
 
 def test_hooks_turn_signals_into_commands(project):
     audio, notes, _ = project.trial("director.hooks")
-    assert notes["states"] == ["calm", "tension", "combat", "combat"][: len(notes["states"])] and len(notes["states"]) > 2
+    assert (
+        notes["states"] == ["calm", "tension", "combat", "combat"][: len(notes["states"])] and len(notes["states"]) > 2
+    )
     assert notes["saved"]["music"]["parameters"] == {"enemies_aware": 3}
     assert gains(audio, notes["ducked"]) == pytest.approx([0.5012] * 2, abs=1e-4) and gains(audio) == [1, 1]
 

@@ -27,7 +27,8 @@ protected:
     double follow_bars(const attacca::Engine& engine) {
         while (const auto event = engine.poll_event()) {
             if (event->type == ATTACCA_EVENT_BAR)
-                worst_ = std::max(worst_, std::abs(static_cast<double>(event->frame) - (odd_bar * static_cast<double>(bars++))));
+                worst_ = std::max(
+                    worst_, std::abs(static_cast<double>(event->frame) - (odd_bar * static_cast<double>(bars++))));
         }
         return worst_;
     }
@@ -74,8 +75,12 @@ TEST_F(Endurance, RandomCommandsLeaveTheGridExactAndMemoryFlat) {
             case 0: engine.set_state(states[random() % states.size()]); break;
             case 1: engine.set_parameter("p", static_cast<double>(random() % 10) / 9); break;
             case 2: engine.trigger_stinger("hit"); break;
-            case 3: engine.duck("d"), engine.send({.type = ATTACCA_DO_UNDUCK, .name = "d", .frame = now + second}); break;
-            case 4: if (random() % 40 == 0) engine.reload(score); break;
+            case 3:
+                engine.duck("d"), engine.send({.type = ATTACCA_DO_UNDUCK, .name = "d", .frame = now + second});
+                break;
+            case 4:
+                if (random() % 40 == 0) engine.reload(score);
+                break;
             default: break;
         }
         const std::size_t length = 1 + (random() % 30000);

@@ -19,11 +19,14 @@ protected:
         write("c.ogg", tones(2 * bar));
     }
 
-    std::string compressed = "start = 'a'\nsegments.a.file = 'c.ogg'\nsegments.b.file = 'b.wav'\nstates = { a.play = 'a', b.play = 'b' }";
+    std::string compressed =
+        "start = 'a'\nsegments.a.file = 'c.ogg'\nsegments.b.file = 'b.wav'\nstates = { a.play = 'a', b.play = 'b' }";
 };
 
 TEST_F(Faults, AGameThreadThatStallsInsideACallHoldsNothingUp) {
-    const std::string text = two_pieces("[[rules]]\nfrom = 'a'\nafter = 1\nto = 'b'\n[[rules]]\nfrom = 'b'\nafter = 1\nto = 'a'\n[[transitions]]\nat = 'bar'");
+    const std::string text = two_pieces(
+        "[[rules]]\nfrom = 'a'\nafter = 1\nto = 'b'\n[[rules]]\nfrom = 'b'\nafter = 1\nto = 'a'\n[[transitions]]\nat = "
+        "'bar'");
     struct Stall {
         std::promise<void> begun;
         std::promise<void> over;
@@ -90,13 +93,15 @@ TEST_F(Faults, NoNumberMakesASampleThatIsNotFinite) {
         bus = "music"
         lowpass = [[0, 20000], [1, 20]])")));
     using Limits = std::numeric_limits<double>;
-    for (const double odd : {Limits::quiet_NaN(), Limits::infinity(), -Limits::infinity(), Limits::max(), Limits::lowest(), Limits::denorm_min()}) {
+    for (const double odd : {Limits::quiet_NaN(), Limits::infinity(), -Limits::infinity(), Limits::max(),
+                             Limits::lowest(), Limits::denorm_min()}) {
         for (attacca_command_type type = ATTACCA_DO_STATE; type <= ATTACCA_DO_PLAY_FILE; ++type) {
             for (const char* name : {"a", "p", "d", "music", "b.wav"}) {
                 engine.send({.type = type, .name = name, .value = odd});
                 engine.send({.type = type, .name = name, .value = 20, .fade_out = odd, .fade_in = odd});
             }
-            for (const float sample : listen(engine, 300).audio) ASSERT_TRUE(std::isfinite(sample)) << odd << " " << type;
+            for (const float sample : listen(engine, 300).audio)
+                ASSERT_TRUE(std::isfinite(sample)) << odd << " " << type;
         }
     }
 }

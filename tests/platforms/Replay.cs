@@ -9,13 +9,21 @@ static class Replay
 {
     static void Expect(bool truth, string what)
     {
-        if (!truth) throw new InvalidOperationException("expected " + what);
+        if (!truth)
+            throw new InvalidOperationException("expected " + what);
     }
 
-    static void ExpectFailure<T>(Action action, string words) where T : Exception
+    static void ExpectFailure<T>(Action action, string words)
+        where T : Exception
     {
-        try { action(); }
-        catch (T error) when (error.Message.Contains(words)) { return; }
+        try
+        {
+            action();
+        }
+        catch (T error) when (error.Message.Contains(words))
+        {
+            return;
+        }
         Expect(false, words);
     }
 
@@ -27,26 +35,34 @@ static class Replay
         {
             string[] cue = line.Split(' ');
             double value = cue.Length > 3 ? double.Parse(cue[3], CultureInfo.InvariantCulture) : 0;
-            engine.Send((CommandType)Enum.Parse(typeof(CommandType), cue[1], true), cue[2], value, frame: long.Parse(cue[0].Substring(1)));
+            engine.Send((CommandType)Enum.Parse(typeof(CommandType), cue[1], true), cue[2], value,
+                        frame: long.Parse(cue[0].Substring(1)));
         }
         var samples = new float[2 * int.Parse(words[2])];
         engine.Render(samples, 0, 500);
         long before = GC.GetAllocatedBytesForCurrentThread();
-        for (int offset = 1000; offset < samples.Length; offset += 1000) engine.Render(samples, offset, 500);
+        for (int offset = 1000; offset < samples.Length; offset += 1000)
+            engine.Render(samples, offset, 500);
         Expect(GC.GetAllocatedBytesForCurrentThread() == before, "rendering to allocate nothing");
         var bytes = new byte[4 * samples.Length];
         Buffer.BlockCopy(samples, 0, bytes, 0, bytes.Length);
         Console.OpenStandardOutput().Write(bytes, 0, bytes.Length);
-        while (engine.PollEvent(out MusicEvent next)) Console.Error.WriteLine($"{next.Frame} {next.Type} {next.Name}");
+        while (engine.PollEvent(out MusicEvent next))
+            Console.Error.WriteLine($"{next.Frame} {next.Type} {next.Name}");
 
         Position position = engine.GetPosition();
-        Expect(position.Frame == samples.Length / 2 && position.Tempo > 0 && position.PendingFrame == -1, "the position");
+        Expect(position.Frame == samples.Length / 2 && position.Tempo > 0 && position.PendingFrame == -1,
+               "the position");
         Expect(engine.Describe().Contains(position.State), "the state in the snapshot");
         engine.Restore(engine.Save());
         ExpectFailure<AttaccaException>(() => engine.SetState("näher"), "unknown state 'näher'");
         ExpectFailure<AttaccaException>(() => new Score("gone.toml").Dispose(), "no such file");
         ExpectFailure<ArgumentOutOfRangeException>(() => engine.Render(samples, 2, samples.Length / 2), "frames");
-        var audio = new Thread(() => { while (engine.Render(samples, 0, 500)) Thread.Yield(); });
+        var audio = new Thread(() =>
+                               {
+                                   while (engine.Render(samples, 0, 500))
+                                       Thread.Yield();
+                               });
         audio.Start();
         engine.Dispose();
         audio.Join();

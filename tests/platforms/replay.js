@@ -17,4 +17,5 @@ for (let first = 0; first < frames; first += 125) {
   sides.forEach((side, channel) => side.forEach((sample, frame) => (samples[2 * (first + frame) + channel] = sample)));
 }
 process.stdout.write(new Uint8Array(samples.buffer));
-for (let event; (event = core.pollEvent()); ) console.error(`${event.frame} ${Buffer.from(event.type)} ${Buffer.from(event.name)}`);
+for (let event; (event = core.pollEvent());)
+  console.error(`${event.frame} ${Buffer.from(event.type)} ${Buffer.from(event.name)}`);

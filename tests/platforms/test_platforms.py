@@ -100,7 +100,9 @@ def test_samples_and_events_are_those_of_linux(program, music, platform, wine):
         run("mcs", "-warn:4", "-warnaserror", "-out:Replay.exe", *sources)
         other = replayed("mono", "Replay.exe", score, LD_LIBRARY_PATH=f"{ROOT}/build/release/lib", LC_ALL="C.UTF-8")
 
-    assert events.count("\n") > 50 and other[1].lower() == events.replace("layer_", "layer" * (platform == "csharp") or "layer_")
+    assert events.count("\n") > 50 and other[1].lower() == events.replace(
+        "layer_", "layer" * (platform == "csharp") or "layer_"
+    )
     ours, theirs = np.frombuffer(audio, "f4"), np.frombuffer(other[0], "f4")
     assert ours.std() > 0.02 and np.abs(ours - theirs).max() <= (0 if lossless else 1e-3)
 
@@ -135,7 +137,14 @@ def test_a_game_links_the_windows_library_and_the_add_on_needs_no_other(attacca,
         zipfile.ZipFile(archive).extractall()
     (sdk,) = Path().glob("attacca-*-windows")
     game = sdk / "bin/minimal.exe"
-    run("x86_64-w64-mingw32-gcc-posix", ROOT / "examples/minimal/main.c", f"-I{sdk}/include", sdk / "bin/attacca.dll", "-o", game)
+    run(
+        "x86_64-w64-mingw32-gcc-posix",
+        ROOT / "examples/minimal/main.c",
+        f"-I{sdk}/include",
+        sdk / "bin/attacca.dll",
+        "-o",
+        game,
+    )
     assert b"frame 192000: combat" in wine(ROOT / "examples/action/score.toml", "combat", other=game).stderr
 
     (library,) = Path("addons/attacca/bin").glob("*.dll")

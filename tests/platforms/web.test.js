@@ -17,11 +17,13 @@ function eavesdrop() {
   window.heard = [[], []];
   AudioNode.prototype.connect = function (destination) {
     window.context = this.context;
-    window.tapped = this.context.audioWorklet.addModule(`data:text/javascript,${encodeURIComponent(processor)}`).then(() => {
-      const tap = new AudioWorkletNode(this.context, "tap");
-      tap.port.onmessage = ({ data }) => data.forEach((side, channel) => window.heard[channel].push(...side));
-      connect.call(connect.call(this, tap), destination);
-    });
+    window.tapped = this.context.audioWorklet
+      .addModule(`data:text/javascript,${encodeURIComponent(processor)}`)
+      .then(() => {
+        const tap = new AudioWorkletNode(this.context, "tap");
+        tap.port.onmessage = ({ data }) => data.forEach((side, channel) => window.heard[channel].push(...side));
+        connect.call(connect.call(this, tap), destination);
+      });
     return connect.call(this, destination);
   };
 }
@@ -34,7 +36,10 @@ async function openSilently(t, address) {
   page.on("pageerror", (error) => assert.fail(error));
   await page.addInitScript(eavesdrop);
   await page.addInitScript(() => {
-    const timer = setInterval(() => window.tapped?.then(() => (clearInterval(timer), console.info(window.context.state))), 300);
+    const timer = setInterval(
+      () => window.tapped?.then(() => (clearInterval(timer), console.info(window.context.state))),
+      300,
+    );
   });
   const report = page.waitForEvent("console", (message) => message.type() === "info");
   await page.goto(address);
@@ -71,7 +76,9 @@ test("the npm package, installed from its tarball, waits for a gesture and chang
   const server = createServer((request, response) => {
     const path = join(folder, request.url);
     const type = { ".js": "text/javascript", ".html": "text/html" }[extname(path)] ?? "application/octet-stream";
-    response.writeHead(existsSync(path) ? 200 : 404, { "Content-Type": type }).end(existsSync(path) ? readFileSync(path) : "");
+    response
+      .writeHead(existsSync(path) ? 200 : 404, { "Content-Type": type })
+      .end(existsSync(path) ? readFileSync(path) : "");
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   t.after(() => server.close());
@@ -83,7 +90,10 @@ test("the npm package, installed from its tarball, waits for a gesture and chang
   await assertCombatEntersOnTheBar(page);
   const change = await page.evaluate(() => events.find(({ type, name }) => type === "state" && name === "combat"));
   assert.equal(change.frame % bar, 0);
-  assert.match(await page.evaluate(() => music.setState("combta").catch((error) => error.message)), /did you mean 'combat'/);
+  assert.match(
+    await page.evaluate(() => music.setState("combta").catch((error) => error.message)),
+    /did you mean 'combat'/,
+  );
   assert.match(await page.evaluate(() => music.restore("{").catch((error) => error.message)), /damaged/);
   assert.match(await page.evaluate(() => refusal), /^bank: error: /);
   await page.evaluate(async () => music.restore(await music.save()));

@@ -108,7 +108,9 @@ def test_a_dip_and_a_jump_in_level(audit):
 
 def test_a_sting_that_loops_and_one_that_is_cut_off_or_late(audit, root, stems):
     sting, rate = soundfile.read(root / "examples/music/treasure.ogg")
-    assert "goes round" in only(audit('[segments.won]\nfile = "w.wav"\n[states.won]\nplay = "won"', w=sting), "sting-loops")
+    assert "goes round" in only(
+        audit('[segments.won]\nfile = "w.wav"\n[states.won]\nplay = "won"', w=sting), "sting-loops"
+    )
     stinger = '[stingers.won]\nfile = "w.wav"\nat = "beat"'
     assert "the end of" in only(audit(stinger, w=sting[: 9000 + np.abs(sting[9000:, 0]).argmax()]), "seam-click")
     assert "sounds late" in only(audit(stinger, w=np.pad(sting, ((rate // 10, 0), (0, 0)))), "gap")

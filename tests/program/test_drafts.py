@@ -58,7 +58,9 @@ def test_names_give_tempo_meter_bars_pickup_and_tail(init, mix):
 
 def test_the_five_names_get_the_whole_plan_even_at_different_tempos(init, attacca, mix, stems):
     quick = mix[np.round(np.arange(len(mix) * 4 // 5) * 1.25).astype(int)]
-    score = init({"calm.wav": mix, "tension.wav": mix, "combat.wav": quick, "boss.wav": quick, "victory.wav": mix[:99999]})
+    score = init(
+        {"calm.wav": mix, "tension.wav": mix, "combat.wav": quick, "boss.wav": quick, "victory.wav": mix[:99999]}
+    )
     assert [score["segments"][name]["tempo"] for name in ("calm", "combat")] == [120, 150]
     cues = "1 event enemy_detected_player\n2 event player_took_damage\n3 event encounter_cleared\n8 event boss_started"
     assert story(attacca, cues, 10) == [
@@ -74,7 +76,9 @@ def test_an_intro_loops_an_outro_and_a_tail(init, attacca, mix, stems):
 
 
 def test_a_track_that_is_not_cut_to_loop_gets_bar_aligned_points_and_a_crossfade(init, attacca, mix, stems):
-    song = np.concatenate([np.zeros((stems[1] * 3 // 10, 2)), mix, mix, mix[:333333] * np.linspace(1, 0, 333333)[:, None]])
+    song = np.concatenate(
+        [np.zeros((stems[1] * 3 // 10, 2)), mix, mix, mix[:333333] * np.linspace(1, 0, 333333)[:, None]]
+    )
     segment = init({"song.wav": song})["segments"]["song"]
     assert segment["tempo"] == 120 and (segment["bars"] + 1 - int(segment["loop_start"][4:])) % 8 == 0
     assert (float(segment["pickup"][:-2]) - 0.25) % 0.5 == pytest.approx(0.05, abs=0.02) and segment["crossfade"]

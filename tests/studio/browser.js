@@ -27,7 +27,8 @@ export function steadyWav(left, right) {
   [16, 0x20001, rate, 4 * rate, 0x100004].forEach((word, index) => wav.writeUInt32LE(word, 16 + 4 * index));
   wav.write("data", 36);
   wav.writeUInt32LE(4 * frames, 40);
-  for (let sample = 0; sample < 2 * frames; sample++) wav.writeInt16LE(32768 * (sample % 2 ? right : left), 44 + 2 * sample);
+  for (let sample = 0; sample < 2 * frames; sample++)
+    wav.writeInt16LE(32768 * (sample % 2 ? right : left), 44 + 2 * sample);
   return wav;
 }
 
@@ -49,13 +50,21 @@ ducks.dialogue.by = -40
 export function project(test) {
   const folder = mkdtempSync(join(tmpdir(), "attacca-é-"));
   test.after(() => rmSync(folder, { recursive: true, force: true }));
-  const files = { "pad.wav": steadyWav(0.25, 0), "drums.wav": steadyWav(0, 0.25), "bell.wav": steadyWav(0.125, 0.125), "score.toml": score };
+  const files = {
+    "pad.wav": steadyWav(0.25, 0),
+    "drums.wav": steadyWav(0, 0.25),
+    "bell.wav": steadyWav(0.125, 0.125),
+    "score.toml": score,
+  };
   for (const [name, contents] of Object.entries(files)) writeFileSync(join(folder, name), contents);
   return folder;
 }
 
 export async function startStudio(path, environment) {
-  const studio = spawn(program, ["studio", path, "--no-browser"], { env: { ...process.env, ...environment }, stdio: ["ignore", "pipe", "inherit"] });
+  const studio = spawn(program, ["studio", path, "--no-browser"], {
+    env: { ...process.env, ...environment },
+    stdio: ["ignore", "pipe", "inherit"],
+  });
   const [line] = await once(studio.stdout, "data");
   const closed = once(studio, "exit");
   return { address: /http\S+/.exec(line)[0], close: async () => studio.kill("SIGINT") && (await closed)[0] };

@@ -51,7 +51,10 @@ test("a state lands on the bar, a layer enters, an edit is heard, and a faulty o
   await page.locator(".current .chip.layer.lit").waitFor();
   await hears("constructor");
 
-  writeFileSync(join(folder, "score.toml"), score.replace("mix = { drums = 0 }", "mix = { drums = 0, pad = 0 }") + "states.boss = {}\n");
+  writeFileSync(
+    join(folder, "score.toml"),
+    score.replace("mix = { drums = 0 }", "mix = { drums = 0, pad = 0 }") + "states.boss = {}\n",
+  );
   await page.locator("aside").getByRole("button", { name: "boss" }).waitFor();
   await page.waitForTimeout(1500);
   await hears("pad");
@@ -102,12 +105,22 @@ test("a take is saved as cues and as audio, which agree", async (t) => {
   await press("combat");
   await reaches("combat");
   await page.locator(".record.on").click();
-  const saved = async (name) => (await Promise.all([page.waitForEvent("download"), page.getByText(name).click()]))[0].path();
+  const saved = async (name) =>
+    (await Promise.all([page.waitForEvent("download"), page.getByText(name).click()]))[0].path();
   const cues = await saved("Save cues");
   const text = readFileSync(cues, "utf8");
   assert.match(text, /^@\d+ state combat$/m);
   const again = join(folder, "again.wav");
-  execFileSync(program, ["render", join(folder, "score.toml"), "--cues", cues, "--seconds", /--seconds (\S+)/.exec(text)[1], "-o", again]);
+  execFileSync(program, [
+    "render",
+    join(folder, "score.toml"),
+    "--cues",
+    cues,
+    "--seconds",
+    /--seconds (\S+)/.exec(text)[1],
+    "-o",
+    again,
+  ]);
   assert.ok(readFileSync(again).equals(readFileSync(await saved("Save audio"))));
 });
 
@@ -126,7 +139,11 @@ test("the server answers its own page only, and serves no file", async (t) => {
   assert.equal(await status("/take.wav", { "Sec-Fetch-Site": "cross-site" }), 403);
   for (const file of ["/score.toml", "/../score.toml"]) assert.equal(await status(file), 404);
   assert.equal(await status(`/waveform?of=${encodeURIComponent(path)}`), 400);
-  for (const body of ["{", "7", '[{"type":"restore"}]', '[{"type":"state","name":"none"}]']) assert.equal(await status("/send", {}, body), 400);
-  const second = spawnSync(program, ["studio", path, "--no-browser", "--port", new URL(address).port], { encoding: "utf8", timeout: 20000 });
+  for (const body of ["{", "7", '[{"type":"restore"}]', '[{"type":"state","name":"none"}]'])
+    assert.equal(await status("/send", {}, body), 400);
+  const second = spawnSync(program, ["studio", path, "--no-browser", "--port", new URL(address).port], {
+    encoding: "utf8",
+    timeout: 20000,
+  });
   assert.match(second.stderr, /cannot listen on port/);
 });

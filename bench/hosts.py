@@ -1,0 +1,70 @@
+"""The same workloads, and single calls, through each interface."""
+
+import json
+import os
+import re
+import shutil
+import statistics
+import subprocess
+
+from mixers import WORKLOADS, measure, warm_memory
+from music import BIN, FOLDER, ROOT, SECONDS, heading, output, row
+
+
+def middle(runs: list[list[float]]) -> list[float]:
+    return [statistics.median(column) for column in zip(*runs)]
+
+
+def calls() -> None:
+    heading("Single calls", "Call", "CPU, µs")
+    for each in json.loads(output(BIN / "attacca_micro_bench", "--benchmark_format=json"))["benchmarks"]:
+        row(each["name"], f"{each['cpu_time'] / 1000:.2f}")
+
+
+def godot(runs: int) -> None:
+    project = ROOT / "build/bench-godot"
+    shutil.copytree(ROOT / "bench/godot", project, dirs_exist_ok=True)
+    shutil.copytree(ROOT / "build/release/addons/attacca", project / "addons/attacca", dirs_exist_ok=True)
+    (project / ".godot").mkdir(exist_ok=True)
+    (project / ".godot/extension_list.cfg").write_text("res://addons/attacca/attacca.gdextension\n")
+
+    def play(*words: object) -> list[float]:
+        warm_memory()
+        printed = output(ROOT / "scripts/godot", "--headless", "--path", project, "--script", "mix.gd", "--", *words)
+        return [float(word) for word in re.findall(r"^cost (.*)", printed, re.MULTILINE)[0].split()]
+
+    heading("In Godot", "Workload", "Attacca, µs a second", "MB", "`AudioStreamSynchronized`", "MB", "Times Attacca's")
+    for workload in WORKLOADS[0], WORKLOADS[2]:
+        rounds = [
+            play(SECONDS, 0, workload.score()) + play(SECONDS, workload.audible, *workload.files()) for _ in range(runs)
+        ]
+        ours, our_memory, our_level, command, theirs, their_memory, their_level, _ = middle(rounds)
+        if abs(our_level - their_level) > 0.5:
+            raise SystemExit(
+                f"Godot played {workload.title} at {their_level:.1f} dB, and Attacca at {our_level:.1f} dB"
+            )
+        row(workload.title, ours, our_memory, theirs, their_memory, f"{theirs / ours:.1f}")
+    print(f"\nA command from GDScript costs {command:.2f} µs.")
+
+
+def bindings(runs: int) -> None:
+    sharp = FOLDER / "Mix.exe"
+    subprocess.run(
+        ["mcs", "-optimize", f"-out:{sharp}", *ROOT.glob("bindings/csharp/*.cs"), ROOT / "bench/Mix.cs"], check=True
+    )
+    environment = os.environ | {"LD_LIBRARY_PATH": str(ROOT / "build/release/lib")}
+
+    def play(*command: object) -> list[float]:
+        warm_memory()
+        return [float(word) for word in output(*command, SECONDS, environment=environment).split()]
+
+    heading("Bindings", "Workload", "C, µs a second", "MB", "C#", "MB", "WebAssembly", "MB")
+    for workload in WORKLOADS:
+        bank = workload.bank("--stream", "never")
+        rounds = []
+        for _ in range(runs):
+            native = measure("Attacca", [bank], 0, 128)
+            rounds.append(
+                [native.cpu, native.megabytes, *play("mono", sharp, bank), *play("node", ROOT / "bench/mix.js", bank)]
+            )
+        row(workload.title, *middle(rounds))

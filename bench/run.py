@@ -1,0 +1,36 @@
+"""Prints the tables of docs/performance.md. Start it through scripts/bench."""
+
+import argparse
+from typing import Callable
+
+import formats
+import hosts
+import mixers
+import tools
+from music import ROOT
+
+
+def main() -> None:
+    parts: dict[str, Callable[[], None]] = {
+        "mixers": lambda: mixers.draw(mixers.flat_out(options.runs), ROOT / "build/performance.png"),
+        "paced": mixers.in_real_time,
+        "light": formats.light_codec,
+        "formats": formats.playing,
+        "wake": formats.waking,
+        "commands": tools.commands,
+        "calls": hosts.calls,
+        "godot": lambda: hosts.godot(options.runs),
+        "bindings": lambda: hosts.bindings(options.runs),
+    }
+    parser = argparse.ArgumentParser(prog="scripts/bench")
+    parser.add_argument("part", nargs="*", choices=[*parts, "all"], default="mixers")
+    parser.add_argument("--runs", type=int, default=5, help="runs of each mixer on each workload")
+    options = parser.parse_args()
+    asked = [options.part] if isinstance(options.part, str) else options.part
+    for name, part in parts.items():
+        if name in asked or "all" in asked:
+            part()
+
+
+if __name__ == "__main__":
+    main()
