@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "commands.hpp"
+#include "system.hpp"
 
 namespace cli {
 namespace {
@@ -71,8 +72,7 @@ void AudioWriter::commit() {
         // Closing writes the encoder's last frames, and libsndfile does not pass on a failure there.
         errno = 0;
         const int error = sf_close(std::exchange(sound_, nullptr));
-        if (errno == ENOSPC || errno == EFBIG || errno == EDQUOT || errno == EIO)
-            file_.fail(std::generic_category().message(errno));
+        if (write_has_failed(errno)) file_.fail(std::generic_category().message(errno));
         if (error != SF_ERR_NO_ERROR) file_.fail(sf_error_number(error));
     }
     file_.commit();

@@ -66,8 +66,8 @@ void share(const Options& options) {
     hold("bank", bank);
     hold("engine", files.at("web/attacca.wasm"));
     hold("worklet", files.at("studio/worklet.js"));
-    page.write(
-        fmt::format("<script>{}</script>\n<!--\n{}-->\n", files.at("studio/shared.js"), files.at("web/NOTICES.txt")));
+    page.write(fmt::format("<script>{}</script>\n<script type=\"text/plain\" id=\"notices\">\n{}</script>\n",
+                           files.at("studio/shared.js"), files.at("web/NOTICES.txt")));
     page.commit();
     if (options.output != "-")
         fmt::print("Wrote {}. It opens in a browser, with no server.\n", printable(options.output));

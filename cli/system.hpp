@@ -16,6 +16,8 @@ std::vector<std::string> start_program(int count, char** arguments);
 std::FILE* open_for_writing(const std::filesystem::path& path, bool must_be_new);
 // Returns once the file's bytes are on the disk. False, with errno, if they cannot be put there.
 bool sync_to_disk(std::FILE* file);
+// Whether this errno is one that a full or faulty disk leaves.
+bool write_has_failed(int error);
 bool is_terminal(std::FILE* stream);
 std::optional<std::size_t> terminal_rows();
 

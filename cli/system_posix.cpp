@@ -27,6 +27,8 @@ std::FILE* open_for_writing(const std::filesystem::path& path, bool must_be_new)
 
 bool sync_to_disk(std::FILE* file) { return fdatasync(fileno(file)) == 0 || errno == EINVAL; }
 
+bool write_has_failed(int error) { return error == ENOSPC || error == EFBIG || error == EDQUOT || error == EIO; }
+
 bool is_terminal(std::FILE* stream) { return isatty(fileno(stream)) != 0; }
 
 std::optional<std::size_t> terminal_rows() {

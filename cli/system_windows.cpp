@@ -46,6 +46,8 @@ std::FILE* open_for_writing(const std::filesystem::path& path, bool must_be_new)
 
 bool sync_to_disk(std::FILE* file) { return _commit(_fileno(file)) == 0; }
 
+bool write_has_failed(int error) { return error == ENOSPC || error == EFBIG || error == EIO; }
+
 bool is_terminal(std::FILE* stream) {
     DWORD mode = 0;
     return GetConsoleMode(handle_of(stream), &mode) != 0;

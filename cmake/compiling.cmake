@@ -9,7 +9,7 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 # A fused multiply-add rounds differently, and the samples must not depend on the processor.
 add_compile_options(-ffp-contract=off -Wall -Wextra -Wshadow -Wconversion -Wno-missing-field-initializers)
 # g++ 12 reports overlapping copies, and uninitialised optionals, that do not exist.
-add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict;-Wno-maybe-uninitialized>")
+add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict;-Wno-psabi;-Wno-maybe-uninitialized>")
 # Clang objects to the inside of libstdc++ 12's stable_sort.
 add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 # Each folder is compiled as one unit, which is three times as quick. It then shares its file-local names.

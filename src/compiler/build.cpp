@@ -13,7 +13,7 @@ template <class T, class Load>
 const T* file_at(Build& build, const Value& path, std::map<std::string, T>& loaded, const char* verb, Load load) {
     const auto written = path.text();
     if (!written || build.diagnostics.full()) return nullptr;
-    if (std::ranges::any_of(*written, [](char letter) { return letter >= 0 && letter < ' '; })) {
+    if (std::ranges::any_of(*written, [](unsigned char letter) { return letter < ' '; })) {
         path.error("a backslash in double quotes has become a control character; write the path with /");
         return nullptr;
     }

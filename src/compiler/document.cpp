@@ -1,6 +1,12 @@
 #include "compiler/document.hpp"
 
+// toml++ 3.3 asserts, or with NDEBUG assumes, things that a faulty table header makes false. It checks them again
+// after.
+#pragma push_macro("NDEBUG")
+#undef NDEBUG
+#define TOML_ASSERT(expression) static_assert(true)
 #include <toml++/toml.h>
+#pragma pop_macro("NDEBUG")
 
 #include <algorithm>
 #include <cmath>

@@ -46,7 +46,10 @@ Result<Duration> parse_duration(std::string_view text) {
     if (!amount) {
         return fail(fmt::format(R"('{}' is not a duration such as "2 s", "500 ms", "1.5 beats" or "2 bars")", text));
     }
-    const std::string word = digits == text.size() ? "s" : lower_case(trimmed(text.substr(digits)));
+    std::string_view rest = text.substr(digits);
+    // Word processors, and Option-Space, put this between a number and its unit.
+    if (constexpr std::string_view no_break = "\u00a0"; rest.starts_with(no_break)) rest.remove_prefix(no_break.size());
+    const std::string word = digits == text.size() ? "s" : lower_case(trimmed(rest));
     const auto* unit = std::ranges::find_if(unit_names, [&](const UnitName& each) {
         return each.name == word || (each.name.size() > 2 && each.name == word + "s");
     });

@@ -5,9 +5,9 @@
 #include <cstdlib>
 #include <map>
 
-#include "assets/bank_layout.hpp"
 #include "authoring/importing/importers.hpp"
 #include "codec/formats.hpp"
+#include "compiler/document.hpp"
 #include "engine/cue_file.hpp"
 #include "engine/engine.hpp"
 #include "engine/save.hpp"

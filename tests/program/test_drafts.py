@@ -111,3 +111,15 @@ def test_import_turns_oamls_conditions_into_states_and_rules(attacca):
     assert "<reverb>" in attacca("import", "old/oaml.defs", "-o", "score.toml").stderr
     heard = story(attacca, "2.5 set main_loop 1\n5 set condition_7 5", 7, "segment")
     assert heard == [("in", 0), ("a", 2), ('b "2"', 4), ("c", 5)]
+
+
+def test_import_leaves_a_godot_clip_with_no_tempo_at_once_and_the_others_on_the_beat(attacca):
+    for name in ("counted", "free"):
+        soundfile.write(f"{name}.ogg", np.zeros(192000), 48000)
+    Path("counted.ogg.import").write_text("[params]\nloop=true\nbpm=120.0\n")
+    files = '[ext_resource path="res://counted.ogg" id="1"]\n[ext_resource path="res://free.ogg" id="2"]\n'
+    clips = 'clip_count = 2\nclip_0/stream = ExtResource("1")\nclip_1/stream = ExtResource("2")\n'
+    Path("a.tres").write_text(f'[gd_resource type="AudioStreamInteractive" format=3]\n{files}[resource]\n{clips}')
+    attacca("import", "a.tres", "-o", "score.toml")
+    heard = story(attacca, "0.2 state clip_1\n2.2 state clip_0", 4)
+    assert heard == [("clip_0", 0), ("clip_1", 0.5), ("clip_0", 2.2)]

@@ -133,7 +133,7 @@ func _add_transport() -> void:
 	_play.custom_minimum_size.x = 64 * EditorInterface.get_editor_scale()
 	_play.pressed.connect(_toggle)
 	_place.size_flags_horizontal = Control.SIZE_EXPAND_FILL
-	_place.clip_text = true
+	_place.autowrap_mode = TextServer.AUTOWRAP_WORD_SMART
 	var row := HBoxContainer.new()
 	row.add_child(_play)
 	row.add_child(_place)

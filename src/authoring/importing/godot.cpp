@@ -168,7 +168,6 @@ private:
         }
         import_.start = state_at(main.number("initial_clip"));
 
-        bool has_default = false;
         const json transitions = main.values.value("_transitions", json::object());
         for (const auto& [key, values] : transitions.items()) {
             const json pair = json::parse(key, nullptr, false);
@@ -176,19 +175,32 @@ private:
             if (!ends.is_array() || ends.size() != 2 || !ends[0].is_number() || !ends[1].is_number() ||
                 !values.is_object())
                 continue;
-            has_default = has_default || (ends[0] < 0 && ends[1] < 0);
-            ways_[{ends[0].get<double>(), ends[1].get<double>()}] = GodotResource{"", "", values};
+            ways_[{std::max(ends[0].get<double>(), -1.0), std::max(ends[1].get<double>(), -1.0)}] =
+                GodotResource{"", "", values};
         }
         // What Godot does when no transition is given.
-        if (!has_default)
-            ways_[{-1, -1}] =
-                GodotResource{"", "", {{"from_time", 1}, {"to_time", 1}, {"fade_mode", 4}, {"fade_beats", 1}}};
+        ways_.try_emplace(
+            {-1, -1}, GodotResource{"", "", {{"from_time", 1}, {"to_time", 1}, {"fade_mode", 4}, {"fade_beats", 1}}});
         add_transitions();
     }
 
     [[nodiscard]] std::string state_at(double index) const {
         return index >= 0 && index < static_cast<double>(states_.size()) ? states_[static_cast<std::size_t>(index)]
                                                                          : "";
+    }
+
+    // Godot leaves a clip that has no tempo at once, so it cannot share the others' transitions from any clip.
+    void name_ways_from_uncounted_clips() {
+        import_.settings.put("tempo", "60", "for clips with none: Godot counts their beats as seconds");
+        for (const auto& [ends, way] : std::map{ways_}) {
+            for (std::size_t from = 0; ends.first < 0 && ends.second >= 0 && from < clips_.size(); ++from) {
+                const auto index = static_cast<double>(from);
+                if (!clips_[from].has_tempo) ways_.try_emplace({index, ends.second}, way);
+            }
+        }
+        for (std::size_t from = 0; from < clips_.size(); ++from) {
+            if (!clips_[from].has_tempo) ways_.try_emplace({static_cast<double>(from), -1}, ways_.at({-1, -1}));
+        }
     }
 
     void add_transitions() {
@@ -200,6 +212,9 @@ private:
                 if (index != ends.first && ways_.contains({-1, index})) ways_.try_emplace({ends.first, index}, way);
             }
         }
+        const auto uncounted = [](const Converted& clip) { return !clip.name.empty() && !clip.has_tempo; };
+        if (std::ranges::any_of(clips_, &Converted::has_tempo) && std::ranges::any_of(clips_, uncounted))
+            name_ways_from_uncounted_clips();
         for (const auto& [ends, way] : ways_) {
             const std::string from = state_at(ends.first);
             const std::string to = state_at(ends.second);

@@ -42,7 +42,8 @@ Result<Draft> import_text(std::string_view text, const std::string& source, cons
     for (const std::string& loss : import.losses) score.comment("Not carried over: " + loss);
     score.put("format", number(score_format));
     if (!import.start.empty()) score.put("start", in_quotes(import.start));
-    for (const ScoreText* part : {&import.music, &import.states, &import.transitions}) score.append(*part);
+    for (const ScoreText* part : {&import.settings, &import.music, &import.states, &import.transitions})
+        score.append(*part);
     Draft draft{score.text()};
     for (const std::string& loss : import.losses) draft.caveats.push_back("not carried over: " + loss);
     return draft;

@@ -12,6 +12,8 @@ struct Import {
     std::string source;
     std::string destination;
     std::string start{};
+    // Keys of the top level come first.
+    ScoreText settings{};
     ScoreText music{};
     ScoreText states{};
     ScoreText transitions{};
