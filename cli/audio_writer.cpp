@@ -25,7 +25,7 @@ constexpr std::uint32_t highest_vorbis_rate = 192000;
 
 int audio_format_of(const std::string& path) {
     if (path == "-") return raw;
-    std::string ending = std::filesystem::path{path}.extension().string();
+    std::string ending = utf8_path(native_path(path).extension());
     std::ranges::transform(ending, ending.begin(), [](unsigned char letter) { return std::tolower(letter); });
     if (ending == ".wav") return wav;
     if (ending == ".flac") return flac;

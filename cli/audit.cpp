@@ -39,6 +39,8 @@ void print(const Audit& audit) {
 }  // namespace
 
 void audit(const Options& options) {
+    if (options.json && options.output == "-")
+        throw Failure{"the JSON and the page cannot share standard output", wrong_call};
     const Audit result =
         with_progress([&](const auto& progress) { return attacca::authoring::audit(options.score, progress); });
     if (!options.output.empty()) {

@@ -12,6 +12,9 @@
 
 namespace cli {
 
+using attacca::native_path;
+using attacca::utf8_path;
+
 inline constexpr int faulty_input = 1;
 inline constexpr int wrong_call = 2;
 

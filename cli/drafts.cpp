@@ -14,7 +14,7 @@ namespace fs = std::filesystem;
 
 void refuse_to_overwrite(const std::string& path) {
     std::error_code ignored;
-    if (fs::exists(fs::symlink_status(path, ignored)))
+    if (fs::exists(fs::symlink_status(native_path(path), ignored)))
         throw Failure{fmt::format("'{}' exists, and is left as it is; move it away to get a new one", path)};
 }
 
@@ -34,7 +34,7 @@ void deliver(const attacca::authoring::Draft& draft, const std::string& path) {
 }  // namespace
 
 void init(const Options& options) {
-    const std::string path = (fs::path{options.score} / "score.toml").lexically_normal().generic_string();
+    const std::string path = utf8_path((native_path(options.score) / "score.toml").lexically_normal());
     refuse_to_overwrite(path);
     deliver(with_progress([&](const auto& progress) {
                 return attacca::authoring::draft_for_folder(options.score, path, progress);

@@ -17,7 +17,8 @@ class LocalServer {
 public:
     struct Reply {
         std::string body;
-        const char* type = "application/json";
+        // With the charset, cpp-httplib does not spend time on compressing it.
+        const char* type = "application/json; charset=utf-8";
     };
     // It is given the query's `of`, or a POST's body. What it throws is sent as the reason for a refusal.
     using Handler = std::function<Reply(const std::string&)>;

@@ -5,9 +5,7 @@
 namespace cli {
 
 void pack(const Options& options) {
-    using Codec = attacca::authoring::PackOptions::Codec;
-    if (options.packing.quality && options.packing.codec != Codec::vorbis && options.packing.codec != Codec::light)
-        throw Failure{"--quality needs --codec vorbis or --codec light", wrong_call};
+    check_quality(options.packing);
     std::optional<StagedFile> bank;
     std::size_t size = 0;
     const auto packed = with_progress([&](const auto& progress) {

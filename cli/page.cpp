@@ -9,9 +9,9 @@
 namespace cli {
 
 nlohmann::ordered_json model_of(const attacca::Score& score, const Options& options) {
-    const auto path = std::filesystem::absolute(options.score).lexically_normal();
+    const auto path = std::filesystem::absolute(native_path(options.score)).lexically_normal();
     const auto title = path.stem() == "score" ? path.parent_path().filename() : path.stem();
-    return {{"title", title.string()}, {"rate", options.rate}, {"contract", contract_of(score)}};
+    return {{"title", utf8_path(title)}, {"rate", options.rate}, {"contract", contract_of(score)}};
 }
 
 // In hundredths of the file's own peak, so that a quiet stem can be read too.

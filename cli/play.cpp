@@ -14,12 +14,20 @@ void play(const Options& options) {
     if (!options.record.empty()) recording.emplace(options.record);
     // With no one at the keys to stop it, it plays as long as `render` would.
     const bool bounded = options.seconds || !is_terminal(stdin);
-    perform(options, session, bounded ? std::optional{session.length()} : std::nullopt, {});
-    if (!recording) return;
-    const auto cues = session.engine().recording();
-    require(cues);
-    recording->write(*cues);
-    recording->commit();
+    const auto keep_the_take = [&] {
+        if (!recording || session.engine().position().frame == 0) return;
+        const auto cues = session.engine().recording();
+        require(cues);
+        recording->write(*cues);
+        recording->commit();
+    };
+    try {
+        perform(options, session, bounded ? std::optional{session.length()} : std::nullopt, {});
+    } catch (const Failure&) {
+        keep_the_take();
+        throw;
+    }
+    keep_the_take();
 }
 
 }  // namespace cli

@@ -65,7 +65,7 @@ std::string rendered_wav(Options options, std::shared_ptr<const attacca::Score> 
     } const scratch;
     fs::create_directory(scratch.folder);
     fs::permissions(scratch.folder, fs::perms::owner_all);
-    options.cues = (scratch.folder / "cues.txt").string();
+    options.cues = utf8_path(scratch.folder / "cues.txt");
     options.seconds = seconds;
     StagedFile cue_file{options.cues};
     cue_file.write(cues);
@@ -73,7 +73,7 @@ std::string rendered_wav(Options options, std::shared_ptr<const attacca::Score> 
 
     Session session{options, ATTACCA_NO_THREAD, std::move(score)};
     const fs::path path = scratch.folder / "take.wav";
-    AudioWriter audio{path.string(), options.rate, session.length()};
+    AudioWriter audio{utf8_path(path), options.rate, session.length()};
     render_all(options, session, audio, nullptr, session.length());
     audio.commit();
     std::string bytes(fs::file_size(path), '\0');
@@ -84,8 +84,11 @@ std::string rendered_wav(Options options, std::shared_ptr<const attacca::Score> 
 
 void render(const Options& options) {
     audio_format_of(options.output);
-    if (std::filesystem::path{options.events}.lexically_normal() ==
-        std::filesystem::path{options.output}.lexically_normal()) {
+    const auto place_of = [](const std::string& path) {
+        std::error_code ignored;
+        return std::filesystem::weakly_canonical(std::filesystem::current_path() / native_path(path), ignored);
+    };
+    if (!options.events.empty() && place_of(options.events) == place_of(options.output)) {
         throw Failure{"the audio and the events need a file each", wrong_call};
     }
     // Rendering outruns any worker, so one thread does it all.

@@ -7,7 +7,7 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
-#include "terminal.hpp"
+#include "staged_file.hpp"
 
 namespace cli {
 namespace {
@@ -24,14 +24,6 @@ T reported(attacca::Outcome<T> outcome, const attacca::Report& report) {
 
 }  // namespace
 
-void require(const attacca::Status& status) {
-    if (!status) throw Failure{status.message()};
-}
-
-void print_report(const attacca::Report& report) {
-    if (report) fmt::print(stderr, "{}", printable(report->text));
-}
-
 attacca::Score load_score(const Options& options, std::string* warnings) {
     attacca::Report report;
     attacca::Score score = reported(attacca::Score::load(options.score.c_str(), options.files, &report), report);
@@ -43,27 +35,6 @@ attacca::Engine start_engine(const attacca::Score& score, const Options& options
     if (options.cache == 0) flags |= ATTACCA_NO_CACHE;
     const attacca_config config{0, options.rate, options.seed, options.cache, flags, options.files};
     return reported(attacca::Engine::create(score, config), nullptr);
-}
-
-nlohmann::ordered_json contract_of(const attacca::Score& score) {
-    const auto text = score.describe();
-    require(text);
-    return nlohmann::ordered_json::parse(*text);
-}
-
-std::string json_text(const nlohmann::ordered_json& value, int indent) {
-    return value.dump(indent, ' ', false, nlohmann::json::error_handler_t::replace);
-}
-
-std::string counted(std::size_t count, const char* thing) {
-    return fmt::format("{} {}{}", count, thing, count == 1 ? "" : "s");
-}
-
-void protect(const std::string& input, const std::string& output) {
-    std::error_code missing;
-    if (std::filesystem::equivalent(input, output, missing))
-        throw Failure{fmt::format("'{}' is one of this command's own inputs; write to another file", output),
-                      wrong_call};
 }
 
 Session::Session(const Options& options, std::uint32_t flags, std::shared_ptr<const attacca::Score> score)
@@ -86,7 +57,7 @@ std::int64_t Session::length() const {
 
 void Session::protect_inputs(const std::string& output) const {
     std::error_code missing;
-    if (options_.files != nullptr || !std::filesystem::exists(output, missing)) return;
+    if (options_.files != nullptr || !std::filesystem::exists(native_path(output), missing)) return;
     std::vector<std::string> inputs = contract_of(*score_)["files"];
     inputs.insert(inputs.end(), {options_.score, options_.cues});
     for (const attacca_command* cue :

@@ -2,25 +2,15 @@
 
 #include <attacca/attacca.hpp>
 #include <cstdint>
-#include <nlohmann/json_fwd.hpp>
 #include <string>
 
-#include "commands.hpp"
+#include "reporting.hpp"
 
 namespace cli {
 
-void require(const attacca::Status& status);
-void print_report(const attacca::Report& report);
 // Prints its errors and warnings.
 attacca::Score load_score(const Options& options, std::string* warnings = nullptr);
 attacca::Engine start_engine(const attacca::Score& score, const Options& options, std::uint32_t flags);
-nlohmann::ordered_json contract_of(const attacca::Score& score);
-std::string json_text(const nlohmann::ordered_json& value, int indent = -1);
-
-// "1 state", "2 states".
-std::string counted(std::size_t count, const char* thing);
-// Refuses to write over an input.
-void protect(const std::string& input, const std::string& output);
 
 // A score and its cues on an engine.
 class Session {

@@ -49,6 +49,7 @@ std::string description_of(const std::string& bank, const Options& options) {
 }  // namespace
 
 void share(const Options& options) {
+    check_quality(options.packing);
     const auto files = embedded_files();
     if (!files.contains("web/attacca.wasm"))
         throw Failure{"this build has no web engine; 'scripts/build web' adds it, and the released programs have it"};

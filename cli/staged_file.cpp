@@ -14,19 +14,26 @@ namespace cli {
 
 namespace fs = std::filesystem;
 
+void protect(const std::string& input, const std::string& output) {
+    std::error_code missing;
+    if (fs::equivalent(native_path(input), native_path(output), missing))
+        throw Failure{fmt::format("'{}' is one of this command's own inputs; write to another file", output),
+                      wrong_call};
+}
+
 std::string unique_name() {
     std::random_device random;
     return fmt::format(".attacca-{:08x}{:08x}", random(), random());
 }
 
-StagedFile::StagedFile(const std::string& path) : name_(path) {
+StagedFile::StagedFile(const std::string& path) : name_(path), target_(native_path(path)) {
     if (path == "-") return;
     std::error_code ignored;
-    const fs::file_status existing = fs::status(path, ignored);
+    const fs::file_status existing = fs::status(target_, ignored);
     if (fs::exists(existing) && !fs::is_regular_file(existing)) {
-        file_ = open_for_writing(path, false);
+        file_ = open_for_writing(target_, false);
     } else {
-        target_ = fs::exists(existing) ? fs::canonical(path) : fs::path{path};
+        if (fs::exists(existing)) target_ = fs::canonical(target_);
         temporary_ = target_.parent_path() / (unique_name() + ".part");
         file_ = open_for_writing(temporary_, true);
     }

@@ -7,6 +7,8 @@
 
 namespace cli {
 
+// Refuses to write over an input.
+void protect(const std::string& input, const std::string& output);
 // For a temporary file.
 std::string unique_name();
 

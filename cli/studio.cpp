@@ -44,7 +44,7 @@ void serve_page(LocalServer& server) {
         server.get(path, [=](auto&) { return Reply{std::string{embedded_files().at(name)}, type}; });
     };
     serve("/", "studio/index.html", "text/html; charset=utf-8");
-    serve("/served.js", "studio/served.js", "text/javascript");
+    serve("/served.js", "studio/served.js", "application/javascript; charset=utf-8");
     serve("/studio.css", "studio/studio.css", "text/css");
 }
 
@@ -65,7 +65,11 @@ void serve_music(LocalServer& server, Audition& audition, const Options& options
 }
 
 void serve_results(LocalServer& server, Audition& audition, Audits& audits, const Options& options) {
-    server.get("/audit", [&](auto&) { return Reply{audits.of(audition.edition().number)->json()}; });
+    server.get("/audit", [&](auto&) {
+        // It reads the files, which may have been edited since the recording began.
+        if (audition.status()["recording"]) throw Failure{"The audit waits until you stop recording."};
+        return Reply{audits.of(audition.edition().number)->json()};
+    });
     server.get("/excerpt", [&](auto& number) {
         const auto audit = audits.of(audition.edition().number);
         return Reply{audit->findings.at(std::stoul(number)).excerpt().as_ogg(), "audio/ogg"};

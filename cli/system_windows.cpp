@@ -32,8 +32,10 @@ std::vector<std::string> start_program(int count, char** /*arguments*/) {
     }
     wchar_t** wide = CommandLineToArgvW(GetCommandLineW(), &count);
     std::vector<std::string> words;
-    // libstdc++ takes narrow paths to be UTF-8.
-    for (int index = 1; index < count; ++index) words.push_back(std::filesystem::path{wide[index]}.string());
+    for (int index = 1; index < count; ++index) {
+        const std::u8string word = std::filesystem::path{wide[index]}.u8string();
+        words.emplace_back(word.begin(), word.end());
+    }
     LocalFree(wide);
     return words;
 }

@@ -16,6 +16,12 @@ T unwrapped(attacca::Result<T> result) {
     throw Failure{""};
 }
 
+inline void check_quality(const attacca::authoring::PackOptions& packing) {
+    using Codec = attacca::authoring::PackOptions::Codec;
+    if (packing.quality && packing.codec != Codec::vorbis && packing.codec != Codec::light)
+        throw Failure{"--quality needs --codec vorbis or --codec light", wrong_call};
+}
+
 // Runs a tool under a progress bar, until it is done or the user interrupts it.
 template <class Tool>
 auto with_progress(Tool tool) {

@@ -11,7 +11,8 @@ using namespace std::chrono_literals;
 
 auto stamp_of(const std::string& path) {
     std::error_code missing;
-    return std::pair{std::filesystem::last_write_time(path, missing), std::filesystem::file_size(path, missing)};
+    const std::filesystem::path file = native_path(path);
+    return std::pair{std::filesystem::last_write_time(file, missing), std::filesystem::file_size(file, missing)};
 }
 
 }  // namespace

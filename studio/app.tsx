@@ -1,11 +1,11 @@
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 
 import { Controls } from "./controls.js";
 import { Findings } from "./findings.js";
 import { useFollowing } from "./following.js";
 import { Layers } from "./layers.js";
 import type { Backend, Command, Model, Status } from "./model.js";
-import { rehearse, situation } from "./rehearsal.js";
+import { type Held, rehearse, situation } from "./rehearsal.js";
 import { Rules } from "./rules.js";
 import { Timeline } from "./timeline.js";
 import { Transport } from "./transport.js";
@@ -42,18 +42,31 @@ function Desk({ backend, model, status, lost }: { backend: Backend; model: Model
   const { workshop } = backend;
   const [mishap, setMishap] = useState("");
   const [tab, setTab] = useState("Layers");
-  const [ducks] = useState(new Set<string>());
+  const [held] = useState<Held>({ ducks: new Set(), targets: new Map() });
+  // A rehearsal gives way to whatever else moves the music.
+  const moves = useRef(0);
   const attempt = (work: Promise<void>) =>
     void work.then(
       () => setMishap(""),
       (error: Error) => setMishap(error.message),
     );
-  const send = (...commands: Command[]) => attempt(backend.send(commands));
-  const start = (state: string) => situation(music, ducks, state);
+  const send = (...commands: Command[]) => {
+    if (commands.some(({ type }) => ["state", "event", "seek"].includes(type))) moves.current++;
+    attempt(backend.send(commands));
+  };
+  const start = (state: string) => {
+    moves.current++;
+    return situation(music, held, state);
+  };
+  const hearChange = (from: string, to: string) => {
+    const commands = start(from);
+    const move = moves.current;
+    attempt(rehearse(backend, commands, from, to, model.rate, () => moves.current === move));
+  };
 
   useEffect(() => {
     document.title = `${model.title} · Attacca`;
-    for (const name of ducks) if (!contract.ducks.includes(name)) ducks.delete(name);
+    for (const name of held.ducks) if (!contract.ducks.includes(name)) held.ducks.delete(name);
   }, [model]);
   // A page that was closed may have left a duck on.
   useEffect(() => send(...contract.ducks.map((name): Command => ({ type: "unduck", name }))), []);
@@ -75,16 +88,14 @@ function Desk({ backend, model, status, lost }: { backend: Backend; model: Model
         }
       />
       <Banners status={status} lost={lost} mishap={mishap} />
-      <Controls contract={contract} music={music} ducks={ducks} send={send} />
+      <Controls contract={contract} music={music} held={held} send={send} />
       <main>
         <Timeline
           backend={backend}
           model={model}
           music={music}
           send={send}
-          rehearse={
-            status.recording ? undefined : (from, to) => attempt(rehearse(backend, start(from), from, to, model.rate))
-          }
+          rehearse={status.recording ? undefined : hearChange}
         />
         <section class="panels">
           <nav role="tablist">

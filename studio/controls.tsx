@@ -1,11 +1,12 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 
 import { type Command, type Contract, entry, type Parameter, type Snapshot } from "./model.js";
+import type { Held } from "./rehearsal.js";
 
 interface Props {
   contract: Contract;
   music: Snapshot;
-  ducks: Set<string>;
+  held: Held;
   send: (command: Command) => void;
 }
 
@@ -23,7 +24,7 @@ const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 const groups = ["States", "Events", "Stingers", "Tags", "Ducks"];
 const mostUnfiltered = 24;
 
-function controlsOf({ contract, music, ducks, send }: Props): Control[] {
+function controlsOf({ contract, music, held: { ducks }, send }: Props): Control[] {
   const button = (group: string, type: Command["type"]) => (name: string) => ({
     group,
     name,
@@ -58,12 +59,12 @@ function controlsOf({ contract, music, ducks, send }: Props): Control[] {
 function Slider(props: {
   parameter: Parameter;
   value: number;
+  targets: Held["targets"];
   chosen: boolean;
   send: Props["send"];
   choose: () => void;
 }) {
   const { name, range } = props.parameter;
-  const [target, setTarget] = useState<number>();
   return (
     <label class={props.chosen ? "slider chosen" : "slider"}>
       <span>{name}</span>
@@ -74,10 +75,10 @@ function Slider(props: {
         min={range[0]}
         max={range[1]}
         step={(range[1] - range[0]) / 100}
-        value={target ?? props.value}
+        value={props.targets.get(name) ?? props.value}
         onFocus={props.choose}
         onInput={({ currentTarget }) => {
-          setTarget(currentTarget.valueAsNumber);
+          props.targets.set(name, currentTarget.valueAsNumber);
           props.send({ type: "set", name, value: currentTarget.valueAsNumber });
         }}
       />
@@ -173,6 +174,7 @@ export function Controls(props: Props) {
               key={parameter.name}
               parameter={parameter}
               value={entry(music.parameters, parameter.name) ?? parameter.default}
+              targets={props.held.targets}
               chosen={index === chosen}
               choose={() => setChosen(index)}
               send={send}

@@ -13,10 +13,20 @@ export function landing(music: Snapshot, segment: Segment, rate: number): number
   return segment.loop_start + ((at - segment.seconds) % (segment.seconds - segment.loop_start));
 }
 
+/** What the page has asked for, which a snapshot does not show: the ducks that are on, and where parameters are heading. */
+export interface Held {
+  ducks: Set<string>;
+  targets: Map<string, number>;
+}
+
 /** The commands that bring a fresh engine to this situation. */
-export function situation(music: Snapshot, ducks: ReadonlySet<string>, state: string): Command[] {
+export function situation(music: Snapshot, { ducks, targets }: Held, state: string): Command[] {
   return [
-    ...Object.entries(music.parameters).map(([name, value]): Command => ({ type: "set", name, value })),
+    ...Object.entries(music.parameters).map(([name, value]): Command => ({
+      type: "set",
+      name,
+      value: targets.get(name) ?? value,
+    })),
     ...music.tags.map((name): Command => ({ type: "tag", name })),
     ...[...ducks].map((name): Command => ({ type: "duck", name })),
     ...(state ? [{ type: "state", name: state } as const] : []),
@@ -30,15 +40,17 @@ export async function rehearse(
   from: string,
   to: string,
   rate: number,
+  wanted: () => boolean,
 ): Promise<void> {
+  const ask = (...commands: Command[]) => wanted() && backend.send(commands);
   await backend.restart(start);
   await sleep(750 * leadSeconds);
-  await backend.send([{ type: "state", name: to }]);
+  await ask({ type: "state", name: to });
   await sleep(150);
   const { music } = await backend.status();
   const wait = (music.pending_frame - music.frame) / rate;
   if (music.pending_state !== to || wait < 2 * leadSeconds) return;
-  await backend.send([{ type: "state", name: from }, seekTo(music.seconds + wait - leadSeconds)]);
+  await ask({ type: "state", name: from }, seekTo(music.seconds + wait - leadSeconds));
   await sleep(100);
-  await backend.send([{ type: "state", name: to }]);
+  await ask({ type: "state", name: to });
 }

@@ -59,6 +59,9 @@ public sealed class Engine : IDisposable
     public void Register(Score score) => Native.Check(Native.attacca_engine_register(handle, HandleOf(score)));
     public void Reload(Score score) => Native.Check(Native.attacca_engine_reload(handle, HandleOf(score)));
 
+    /// <summary>With NoThread, reads and decodes ahead. Call it ten times a second or more.</summary>
+    public void Work() => Native.Check(Native.attacca_engine_work(handle));
+
     /// <summary>Any command, for the next block or for a given frame.</summary>
     public void Send(CommandType type, string name = null, double value = 0, double fadeOut = 0, double fadeIn = 0,
                      long frame = 0)

@@ -103,6 +103,8 @@ internal static class Native
     [DllImport(Library, CallingConvention = C)]
     public static extern Result attacca_engine_reload(EngineHandle engine, ScoreHandle score);
     [DllImport(Library, CallingConvention = C)]
+    public static extern Result attacca_engine_work(EngineHandle engine);
+    [DllImport(Library, CallingConvention = C)]
     public static extern Result attacca_render(EngineHandle engine, ref float samples, uint frames);
     [DllImport(Library, CallingConvention = C)]
     public static extern Result attacca_send(EngineHandle engine, ref Command command);

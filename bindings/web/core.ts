@@ -67,11 +67,10 @@ export class Core {
         this.receive((out) => this.calls.attacca_score_load_memory(bytes, bank.length, path, 0, out, 0)),
       ),
     );
-    this.restart([]);
+    this.restart();
   }
 
-  /** Starts afresh, with these commands in force from the first frame. */
-  restart(commands: Command<Bytes>[]): void {
+  restart(): void {
     const { seed = 0, cacheMegabytes = 64, meters = false } = this.settings;
     const config = this.blank(32);
     config.setUint32(4, this.rate, true);
@@ -81,7 +80,6 @@ export class Core {
     const fresh = this.receive((out) => this.calls.attacca_engine_create(this.struct, this.score, out));
     this.calls.attacca_engine_destroy(this.engine);
     this.engine = fresh;
-    this.send(commands);
   }
 
   send(commands: Command<Bytes>[]): void {

@@ -28,6 +28,8 @@ export class Music {
   /** Called with each beat, bar, change of state and so on. `time` is when it sounds, on the context's clock. */
   onEvent?: (event: MusicEvent & { time: number }) => void;
   private readonly waiting: { resolve: (answer: string) => void; reject: (error: Error) => void }[] = [];
+  // Requests wait for a restart, or they would reach the engine that is going.
+  private turn: Promise<unknown> = Promise.resolve();
   private readonly listening = new AbortController();
 
   /** If the browser has not yet allowed sound, the music starts with the first click, tap or key. */
@@ -40,6 +42,7 @@ export class Music {
     const preparing =
       prepared.get(context) ?? context.audioWorklet.addModule(worklet ?? new URL("./worklet.js", import.meta.url));
     prepared.set(context, preparing);
+    preparing.catch(() => prepared.delete(context));
     const [bytes] = await Promise.all([wasm ?? fetched(new URL("./attacca.wasm", import.meta.url)), preparing]);
     const module = await WebAssembly.compile(bytes);
     const music = new Music(context);
@@ -87,15 +90,15 @@ export class Music {
     return this.send({ type: "stinger", name });
   }
 
-  /** Any commands, for one block or for given frames. */
+  /** Any commands, for one block or for given frames. They are sent in order, up to the first that is refused. */
   async send(...commands: Command[]): Promise<void> {
     await this.ask({ call: "send", commands: commands.map(encoded) });
   }
 
   /** Ramps out and starts afresh, with these commands in force from the first frame. */
   async restart(...commands: Command[]): Promise<void> {
-    await this.send({ type: "pause" });
-    await new Promise((resolve) => setTimeout(resolve, 100));
+    this.send({ type: "pause" }).catch(() => undefined);
+    this.turn = this.turn.then(() => new Promise((resolve) => setTimeout(resolve, 100)));
     await this.ask({ call: "restart", commands: commands.map(encoded) });
   }
 
@@ -118,7 +121,8 @@ export class Music {
     this.node.disconnect();
   }
 
-  private ask(request: Request): Promise<string> {
+  private async ask(request: Request): Promise<string> {
+    await this.turn;
     return new Promise((resolve, reject) => {
       this.node.port.postMessage(request);
       this.waiting.push({ resolve, reject });

@@ -1,18 +1,26 @@
 import { type Bytes, Core, Refusal } from "./core.js";
 import { type Notice, processorName, type Request } from "./messages.js";
+import type { Command } from "./types.js";
 
 declare const sampleRate: number;
 declare const currentFrame: number;
 declare const AudioWorkletProcessor: new () => { readonly port: MessagePort };
 declare function registerProcessor(name: string, processor: unknown): void;
 
+// Half of the engine's queue.
+const mostUnrendered = 1024;
+const settings = new Set(["state", "set", "tag", "untag", "key", "volume", "mute", "lowpass"]);
+
 class Processor extends AudioWorkletProcessor {
   private core?: Core;
   private open = true;
   private rendered = 0;
+  private unrendered = 0;
+  private readonly held = new Map<string, Command<Bytes>>();
 
   constructor() {
     super();
+    this.port.onmessageerror = () => this.tell({ refusal: "the worklet could not be given the request" });
     this.port.onmessage = ({ data }: MessageEvent<Request>) => {
       try {
         this.tell({ answer: this.obey(data) });
@@ -24,6 +32,7 @@ class Processor extends AudioWorkletProcessor {
 
   process(_inputs: unknown, outputs: [[Float32Array, Float32Array]]): boolean {
     if (!this.core) return this.open;
+    if (this.unrendered > 0) this.release(this.core);
     const sides = outputs[0];
     this.core.render(sides[0], sides[1]);
     for (let event; (event = this.core.pollEvent());) {
@@ -31,6 +40,25 @@ class Processor extends AudioWorkletProcessor {
     }
     this.rendered += sides[0].length;
     return true;
+  }
+
+  // A suspended context renders nothing. Of the settings that a game goes on sending meanwhile, the last of each is enough.
+  private send(core: Core, command: Command<Bytes>): void {
+    const { type, name, frame } = command;
+    if (++this.unrendered <= mostUnrendered || frame || !settings.has(type)) return core.send([command]);
+    this.held.set(type === "state" ? type : `${type.replace("un", "")} ${name}`, command);
+  }
+
+  private release(core: Core): void {
+    for (const command of this.held.values()) {
+      try {
+        core.send([command]);
+      } catch (error) {
+        console.error("Attacca:", error instanceof Refusal ? String.fromCharCode(...error.reason) : error);
+      }
+    }
+    this.held.clear();
+    this.unrendered = 0;
   }
 
   private tell(notice: Notice): void {
@@ -46,8 +74,12 @@ class Processor extends AudioWorkletProcessor {
     } else if (!this.core) {
       throw new Error("the music has been closed");
     } else if ("commands" in request) {
-      if (request.call === "restart") this.rendered = 0;
-      this.core[request.call](request.commands);
+      if (request.call === "restart") {
+        this.core.restart();
+        this.held.clear();
+        this.rendered = this.unrendered = 0;
+      }
+      for (const command of request.commands) this.send(this.core, command);
     } else {
       return this.core[request.call]();
     }

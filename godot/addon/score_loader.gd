@@ -16,7 +16,8 @@ func holds_score(path: String) -> bool:
 	if ending not in _get_recognized_extensions() or not FileAccess.file_exists(path):
 		return false
 	if ending == "bank":
-		return FileAccess.open(path, FileAccess.READ).get_buffer(7) == "ATTACCA".to_ascii_buffer()
+		var file := FileAccess.open(path, FileAccess.READ)
+		return file != null and file.get_buffer(7) == "ATTACCA".to_ascii_buffer()
 	var text := FileAccess.get_file_as_string(path)
 	return _segments.search(text) != null and _audio.search(text) != null
 

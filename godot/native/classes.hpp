@@ -55,7 +55,7 @@ class Class {
 public:
     template <class T>
     static Class& define(const char* name, const char* parent) {
-        return *new Class{name, parent, [](GDExtensionObjectPtr) -> void* { return new T{}; },
+        return *new Class{name, parent, [](GDExtensionObjectPtr) -> void* { return new T(); },
                           [](void*, void* instance) { delete static_cast<T*>(instance); }};
     }
 
@@ -85,7 +85,7 @@ private:
 
 // A method whose body takes the instance by reference.
 template <class T, class Body>
-Method method_of(const char* name, Type result, std::vector<Parameter> parameters, Body body) {
+Method method_of(const char* name, Type result, std::vector<Parameter> parameters, const Body& body) {
     return {name, result, std::move(parameters), [body](void* instance, Arguments arguments) -> Variant {
                 return body(*static_cast<T*>(instance), arguments);
             }};

@@ -29,6 +29,7 @@ struct Folder {
         if (path.ends_with(".bank") && file_access("file_exists", path).flag()) {
             const Variant disk =
                 Variant::singleton("ClassDB").call("class_call_static", {"FileAccess", "open", path, 1});
+            if (disk.call("is_open").type() != GDEXTENSION_VARIANT_TYPE_BOOL) return nullptr;
             *size = static_cast<std::uint64_t>(disk.call("get_length").whole());
             return new Open{disk, {}};
         }

@@ -30,18 +30,18 @@ class Text {
 public:
     explicit Text(std::string_view text = "") {
         if constexpr (Type == GDEXTENSION_VARIANT_TYPE_STRING) {
-            GODOT(StringNewWithUtf8CharsAndLen, string_new_with_utf8_chars_and_len)(&opaque_, text.data(),
+            GODOT(StringNewWithUtf8CharsAndLen, string_new_with_utf8_chars_and_len)(get(), text.data(),
                                                                                     std::ssize(text));
         } else {
-            GODOT(StringNameNewWithUtf8CharsAndLen, string_name_new_with_utf8_chars_and_len)(&opaque_, text.data(),
+            GODOT(StringNameNewWithUtf8CharsAndLen, string_name_new_with_utf8_chars_and_len)(get(), text.data(),
                                                                                              std::ssize(text));
         }
     }
     Text(const Text&) = delete;
     Text& operator=(const Text&) = delete;
-    ~Text() { GODOT(VariantGetPtrDestructor, variant_get_ptr_destructor)(Type)(&opaque_); }
+    ~Text() { GODOT(VariantGetPtrDestructor, variant_get_ptr_destructor)(Type)(get()); }
 
-    [[nodiscard]] void* get() const { return &opaque_; }
+    [[nodiscard]] void* get() const { return static_cast<void*>(&opaque_); }
     // Equal StringNames share their data.
     [[nodiscard]] bool is(GDExtensionConstStringNamePtr other) const {
         return opaque_ == *static_cast<void* const*>(other);

@@ -419,8 +419,9 @@ ATTACCA_API void attacca_evaluation_free(const attacca_evaluation* evaluation);
  */
 ATTACCA_API attacca_result attacca_save(attacca_engine* engine, char** saved);
 /**
- * [any thread] Goes on from a saved state, after a 4 ms ramp out and another in. With the same score and rate the
- * samples go on as they would have. Otherwise the state, position, parameters and tags are restored by name.
+ * [any thread] Goes on from a saved state, after a 4 ms ramp out and another in. With the same score and rate, in an
+ * engine that has had the same scores before, the samples go on as they would have. Otherwise the state, position,
+ * parameters and tags are restored by name.
  */
 ATTACCA_API attacca_result attacca_restore(attacca_engine* engine, const char* saved);
 /** [any thread] With ATTACCA_RECORD, the run so far as a cue file that `attacca render` replays sample for sample. */

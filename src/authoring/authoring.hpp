@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/paths.hpp"
 #include "base/result.hpp"
 
 // What a composer's tools do. A game links none of it. An error's message is whole lines, ready to print.

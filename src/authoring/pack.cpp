@@ -91,6 +91,7 @@ Result<Packed> pack(const std::string& path, const PackOptions& options,
     Bank bank{std::move(project->source.text), std::move(project->source.clips),
               std::move(project->source.other_files)};
     std::vector<std::pair<const std::string, std::shared_ptr<const Clip>>*> entries;
+    entries.reserve(bank.clips.size());
     for (auto& entry : bank.clips) entries.push_back(&entry);
     const std::vector<std::string> warnings = for_each_index(entries.size(), progress, [&](std::size_t index) {
         auto& [name, clip] = *entries[index];

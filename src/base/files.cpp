@@ -74,13 +74,6 @@ std::optional<fs::path> respelt(const fs::path& path) {
 
 }  // namespace
 
-fs::path native_path(std::string_view utf8) { return std::u8string(utf8.begin(), utf8.end()); }
-
-std::string utf8_path(const fs::path& path) {
-    const std::u8string text = path.generic_u8string();
-    return {text.begin(), text.end()};
-}
-
 Result<std::unique_ptr<File>> open_on_disk(const std::string& path) {
     const fs::path native = native_path(path);
     std::error_code error;

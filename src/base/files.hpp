@@ -12,6 +12,7 @@
 
 #include "base/buffer.hpp"
 #include "base/bytes.hpp"
+#include "base/paths.hpp"
 #include "base/result.hpp"
 
 namespace attacca {
@@ -45,9 +46,6 @@ private:
 
 // Opens a UTF-8 path. Errors give the cause alone; the caller names the file.
 using OpenFile = std::function<Result<std::unique_ptr<File>>(const std::string& path)>;
-
-std::filesystem::path native_path(std::string_view utf8);
-std::string utf8_path(const std::filesystem::path& path);
 
 Result<std::unique_ptr<File>> open_on_disk(const std::string& path);
 // The bytes must outlive it.

@@ -24,6 +24,8 @@ inline constexpr std::size_t parameters = 256;
 inline constexpr std::size_t tags = 1024;
 inline constexpr std::size_t buses = 64;
 inline constexpr std::size_t ducks = 64;
+// How often a short stem goes round in one pass.
+inline constexpr int repeats = 4;
 inline constexpr int bars = 20000;
 inline constexpr int notes_in_bar = 64;
 inline constexpr double slowest_tempo = 1;

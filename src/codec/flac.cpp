@@ -201,7 +201,7 @@ struct Survey {
 
 }  // namespace
 
-OpenedCodec open_flac(std::string setup) {
+OpenedCodec open_flac(std::string setup) {  // NOLINT(performance-unnecessary-value-param): as the other formats
     const std::optional<FlacLayout> layout = FlacLayout::from_setup(setup);
     if (!layout) return fail("its FLAC headers are damaged");
     return std::make_shared<FlacCodec>(*layout);

@@ -199,6 +199,11 @@ LoadedClip load_mp3(const Buffer& file) {
     const long delay = stream.state(MPG123_ENC_DELAY);
     const std::int64_t skipped = delay < 0 ? 0 : delay + decoder_delay;
     if (delay < 0) {
+        // With no length promised, only frames that lie beyond where the reading stopped can show damage.
+        const auto stopped = std::clamp<std::int64_t>(mpg123_tell_stream(stream.get()), 0, std::ssize(file.bytes()));
+        if (text_of(file.bytes()).find(silence.substr(0, 2), static_cast<std::size_t>(stopped)) !=
+            std::string_view::npos)
+            return fail(fmt::format("it is damaged near frame {}", packets.frames()));
         facts.warnings.emplace_back(
             "it has no gapless (LAME) header, so it starts about 25 ms late and will not loop cleanly; "
             "export it again with LAME, or as Ogg Vorbis");

@@ -1,18 +1,11 @@
 #include "compiler/document.hpp"
 
-// toml++ 3.3 asserts, or with NDEBUG assumes, things that a faulty table header makes false. It checks them again
-// after.
-#pragma push_macro("NDEBUG")
-#undef NDEBUG
-#define TOML_ASSERT(expression) static_assert(true)
-#include <toml++/toml.h>
-#pragma pop_macro("NDEBUG")
-
 #include <algorithm>
 #include <cmath>
 #include <sstream>
 
 #include "base/text.hpp"
+#include "compiler/toml_library.hpp"
 
 namespace attacca {
 namespace {
@@ -95,6 +88,9 @@ std::string hint_for(std::string_view text, Place place) {
     if (has("\u00a0")) return "; the line holds a non-breaking space";
     if (has("{") && !has("}")) return "; a { table } must be on one line, or be written as a [table] of its own";
     if (has("\\")) return "; write a path with / or in 'single quotes'";
+    const std::string_view key = line.substr(0, line.find_first_of("=#\"'"));
+    if (std::ranges::any_of(key, [](unsigned char byte) { return byte > 127; }))
+        return "; a name with letters other than A to Z needs \"quotes\"";
     if (has("=") && !has("\"") && !has("'"))
         return "; text needs quotes, and a number a decimal point, as in \"2 s\" or 0.5";
     return "";

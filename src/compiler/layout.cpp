@@ -6,8 +6,6 @@
 namespace attacca {
 namespace {
 
-constexpr int most_repeats = 4;
-
 struct FileLoop {
     double start = 0;
     double end = 0;
@@ -48,7 +46,7 @@ void fit(const Segment& segment, bool at_own_loop_end, const Recording& recordin
         segment.loops && own && own->end < recording.frames &&
         (static_cast<double>(own->end) / recording.rate) - segment.pickup >= segment.length - slack;
     take.fit = (at_own_loop_end || has_release) && body > segment.length ? Fit::trimmed : Fit::free;
-    for (int repeats = 1; repeats <= (segment.pickup > 0 ? 1 : most_repeats); ++repeats) {
+    for (int repeats = 1; repeats <= (segment.pickup > 0 ? 1 : limits::repeats); ++repeats) {
         if (std::abs(body - (segment.length / repeats)) > slack) continue;
         take = {take.clip, Fit::flush, repeats};
         return;

@@ -19,7 +19,8 @@ std::optional<Mapping> read_chance(Build& build, const Value& value) {
 }
 
 // False if its audio is missing.
-bool read_part(Build& build, const std::string& name, const Value& value, BusId bus, Segment& segment) {
+bool read_part(Build& build, const std::string& owner, const std::string& name, const Value& value, BusId bus,
+               Segment& segment) {
     Part part{build.declare(build.score.stems, name, value), {}, 1, bus, {}};
     Value files = value;
     if (value.is(Node::Kind::table) && value.table_of({"file", "gain", "chance", "bus"})) {
@@ -36,7 +37,8 @@ bool read_part(Build& build, const std::string& name, const Value& value, BusId 
     for (const Value& path : paths) {
         if (const ClipId clip = build.recording(path)) part.takes.push_back({clip});
     }
-    if (part.takes.size() > 1) part.variation_slot = build.score.variation_slots++;
+    if (auto& slots = build.score.variation_slots; part.takes.size() > 1)
+        part.variation_slot = slots.try_emplace({owner, name}, static_cast<std::uint32_t>(slots.size())).first->second;
     if (part.stem) segment.parts.push_back(part);
     return part.stem && !paths.empty() && part.takes.size() == paths.size();
 }
@@ -56,8 +58,8 @@ bool read_parts(Build& build, const Value& entry, Segment& segment) {
         entry.error(fmt::format("the segment '{}' needs a 'file' or some 'stems'", entry.key()));
         return false;
     }
-    bool whole = !entry["file"] || read_part(build, entry.key(), entry["file"], bus, segment);
-    for (const Value& stem : stems) whole = read_part(build, stem.key(), stem, bus, segment) && whole;
+    bool whole = !entry["file"] || read_part(build, entry.key(), entry.key(), entry["file"], bus, segment);
+    for (const Value& stem : stems) whole = read_part(build, entry.key(), stem.key(), stem, bus, segment) && whole;
     const float gain = entry["gain"].gain().value_or(1);
     for (Part& part : segment.parts) part.gain *= gain;
     return whole;

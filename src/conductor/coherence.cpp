@@ -57,7 +57,7 @@ struct Inspection {
     }
 
     [[nodiscard]] bool holds(const Voice& voice) const {
-        return voice.clip && voice.bus && voice.repeats >= 1 && voice.repeats <= 4 && voice.period >= 0 &&
+        return voice.clip && voice.bus && voice.repeats >= 1 && voice.repeats <= limits::repeats && voice.period >= 0 &&
                voice.period < 1e12 && voice.serial <= show.serials &&
                static_cast<bool>(voice.deck) == static_cast<bool>(voice.stem) && near_now(voice.anchor) &&
                near_now(voice.begin) && near_now(voice.end) &&

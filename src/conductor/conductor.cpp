@@ -119,7 +119,9 @@ bool Conductor::knows(const Command& command) const {
     switch (command.kind) {
         case state:
         case forget: return in(score_->states);
-        case set: return in(score_->parameters);
+        case set:
+            return in(score_->parameters) &&
+                   score_->parameters[command.id<Parameter>()].clamped(command.value) == command.value;
         case event: return in(score_->events);
         case stinger: return in(score_->stingers);
         case seek: return in(score_->markers);
@@ -171,7 +173,7 @@ void Conductor::take_over(Conductor& before, const ScoreChanges& changes, Frame 
     show_.next_due = now;
 }
 
-void Conductor::begin_in(StateId state, SegmentId segment, double position) {
+void Conductor::begin_in(StateId state, SegmentId segment, double position, bool finished) {
     const Moment moment = at({});
     move_parameters(moment);
     show_.started = true;
@@ -180,7 +182,9 @@ void Conductor::begin_in(StateId state, SegmentId segment, double position) {
     start(moment, state);
     // It was entered long ago, and its stinger has been heard.
     silence_stingers(moment, {});
-    if (const Deck* deck = show_.current_deck()) {
+    if (finished && show_.current) {
+        relocate_deck(moment, show_.current, {});
+    } else if (const Deck* deck = show_.current_deck()) {
         if (const Pass pass = pass_reaching(*score_, deck->music, deck->pass, segment, clock_))
             jump(moment, pass, position);
     }

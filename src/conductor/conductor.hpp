@@ -23,7 +23,7 @@ public:
     // Goes on from the conductor of the score that this one's ids carry on from.
     void take_over(Conductor& before, const ScoreChanges& changes, Frame now);
     // In place of the start state: has a new performance be in `state` already, so far into one of its segments.
-    void begin_in(StateId state, SegmentId segment, double position);
+    void begin_in(StateId state, SegmentId segment, double position, bool finished);
 
     // When a cut must start to end on the next bar line. With no bars to count, now.
     [[nodiscard]] Frame cut_to_next_bar(Frame now);

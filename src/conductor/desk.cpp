@@ -5,7 +5,6 @@
 #include "base/math.hpp"
 
 namespace attacca {
-namespace {}
 
 Desk::Desk(const Score& score, Clock clock) : score_(&score), clock_(clock), ducks_(score.ducks.slots()) {
     controls_.strips.resize(score.buses.slots());

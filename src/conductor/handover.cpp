@@ -58,8 +58,11 @@ void carry_music(const Moment& moment, const ScoreChanges& changes) {
     const auto forget_if_changed = [&](Music music) {
         if (changes.affect(music)) show.bookmarks.set(music, {});
     };
-    for (const SegmentId id : moment.score.segments.ids()) forget_if_changed({id, {}});
-    for (const PlaylistId id : moment.score.playlists.ids()) forget_if_changed({{}, id});
+    // Retired music too, because a later score can bring it back.
+    for (std::size_t index = 0; index < moment.score.segments.slots(); ++index)
+        forget_if_changed({SegmentId::at(index), {}});
+    for (std::size_t index = 0; index < moment.score.playlists.slots(); ++index)
+        forget_if_changed({{}, PlaylistId::at(index)});
 }
 
 void carry_state(const Moment& moment) {
@@ -70,6 +73,8 @@ void carry_state(const Moment& moment) {
         return;
     }
     const Deck* deck = show.current_deck();
+    if (!score.states.declared(show.request.to) && score.states.declared(show.state))
+        request_state(moment, {show.state, {}});
     const bool kept = score.states.declared(show.request.to);
     const bool settled = show.request.to == show.state;
     if (!kept || (settled && score.states[show.state].music != (deck != nullptr ? deck->music : Music{}))) {

@@ -58,7 +58,7 @@ void Performance::size_for(const Score& score) {
     parameters.resize(score.parameters.slots());
     stingers.resize(score.stingers.slots());
     rules.events_seen.resize(score.events.slots(), long_ago);
-    last_variations.resize(score.variation_slots, UINT32_MAX);
+    last_variations.resize(score.variation_slots.size(), UINT32_MAX);
     bookmarks.resize(score.resumes ? score.segments.slots() : 0, score.resumes ? score.playlists.slots() : 0);
 }
 

@@ -21,6 +21,10 @@ void note_use(const Performance& show, const Score& score, std::vector<Music>& m
     for (const Voice& voice : show.plan.voices) clips.push_back(voice.clip);
 }
 
+tl::unexpected<Error> too_many_tags() {
+    return fail(fmt::format("up to {} tags can be set at once", limits::tags_set), Fault::bad_argument);
+}
+
 // With each parameter where it is heading.
 LayerSet layers_of(const Performance& show, const Score& score) {
     Situation situation = show.situation;
@@ -96,16 +100,20 @@ const Stage& Controller::stage_after(const std::vector<Outstanding>& batch) cons
 Controller::Outstanding Controller::prepare_swap(std::shared_ptr<const Score> score,
                                                  const std::vector<Outstanding>& batch) {
     auto stage = std::make_shared<Stage>(std::move(score), settings_, &stage_after(batch));
+    // No other thread has it yet. First the disk is read, and then what came is decoded.
+    const Still& still = catch_up().still;
+    for (int round = 0; round < 2 && stage->warm_up(still.show.plan, still.now); ++round) stage->store.work();
     return {{.command = {Kind::swap}, .stage = stage.get()}, stage};
 }
 
-Result<> Controller::prepare_file(const std::string& name, bool forgetting, std::vector<Outstanding>& batch) {
+Result<> Controller::prepare_file(const std::string& name, bool forgetting, std::vector<Outstanding>& batch,
+                                  std::optional<LoadedClip> loaded) {
     const std::optional<std::string> path = loose_path(name);
     if (!path || stage_after(batch).score->states.find(name)) return {};
     const auto score = forgetting ? score_without_unused() : std::make_shared<Score>(*stage_after(batch).score);
-    const auto added = load_clip(settings_.open, *path).and_then([&](const std::shared_ptr<const Clip>& clip) {
-        return add_loose_file(*score, *path, clip);
-    });
+    if (!loaded) loaded = load_clip(settings_.open, *path);
+    const auto added =
+        loaded->and_then([&](const std::shared_ptr<const Clip>& clip) { return add_loose_file(*score, *path, clip); });
     if (!added) return fail(fmt::format("cannot play '{}': {}", *path, added.error().message));
     batch.push_back(prepare_swap(score, batch));
     return {};
@@ -116,7 +124,7 @@ Result<> Controller::prepare_restore(const Cue& cue, std::vector<Outstanding>& b
     if (!save) return pass_on(save);
     for (const auto& [state, facts] : save->files) {
         // A file that was only fading out can be done without.
-        if (auto loaded = prepare_file(state, false, batch); !loaded && state == save->requested) return loaded;
+        if (auto loaded = prepare_file(state, false, batch, {}); !loaded && state == save->requested) return loaded;
     }
     auto still = still_of(*save, stage_after(batch), settings_, tags_);
     if (!still) return pass_on(still);
@@ -158,8 +166,23 @@ Result<> Controller::post(std::vector<Outstanding> batch) {
     return {};
 }
 
+// The names that have ever been used say cheaply whether the limit can have been reached.
+bool Controller::has_room_for_tag(const std::string& tag) {
+    if (tags_.size() < limits::tags_set) return true;
+    const Still still = foresee();
+    return still.show.tags.size() < limits::tags_set || std::ranges::count(still.show.tags, tag) > 0;
+}
+
 Result<> Controller::send(const Cue& cue) {
-    const std::scoped_lock lock{lock_};
+    std::unique_lock lock{lock_};
+    std::optional<LoadedClip> clip;
+    if (cue.is_file && !newest_->score->states.find(loose_name(cue.name))) {
+        // The game's other threads do not wait for the disk.
+        lock.unlock();
+        clip = load_clip(settings_.open, path_beside("", cue.name));
+        lock.lock();
+    }
+    if (cue.kind == Kind::tag && !cue.at && !has_room_for_tag(cue.name)) return too_many_tags();
     auto prepared = prepare(cue);
     if (!prepared) return pass_on(prepared);
     std::vector<Outstanding> batch;
@@ -169,7 +192,7 @@ Result<> Controller::send(const Cue& cue) {
         return post(std::move(batch));
     }
     if (cue.is_file) {
-        if (auto loaded = prepare_file(loose_name(cue.name), true, batch); !loaded) return loaded;
+        if (auto loaded = prepare_file(loose_name(cue.name), true, batch, std::move(clip)); !loaded) return loaded;
         prepared->dispatch.command.target = stage_after(batch).score->states.find(loose_name(cue.name)).index;
     }
     batch.push_back(std::move(*prepared));
@@ -199,6 +222,7 @@ Result<> Controller::register_score(const LoadedScore& loaded, bool on_the_bar) 
 
 Result<Controller::Evaluation> Controller::evaluate(const NamedSituation& situation) {
     const std::scoped_lock lock{lock_};
+    if (situation.tags.size() > limits::tags_set) return too_many_tags();
     const Still before = foresee();
     std::vector<Cue> cues;
     cues.reserve(situation.settings.size());

@@ -30,6 +30,11 @@ std::shared_ptr<Stage> Loader::playing() {
 void Loader::step() {
     wires_.has_worker = true;
     playing()->store.work();
+    // One that is waiting for its bar is being kept warm.
+    std::unique_lock lock{stages_lock_};
+    const std::shared_ptr<Stage> newest = stages_.back();
+    lock.unlock();
+    newest->store.work();
 }
 
 }  // namespace attacca

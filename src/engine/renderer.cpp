@@ -190,6 +190,14 @@ bool Renderer::mix(std::span<const Output> outputs, Frames done, Frame stop) {
     return all_named;
 }
 
+bool Renderer::look_ahead() {
+    if (now_ < next_look_ahead_ || !wires_.has_worker.load(std::memory_order_relaxed)) return false;
+    next_look_ahead_ = now_ + look_ahead_interval;
+    const Performance& show = stage_->conductor.performance();
+    const bool asked = stage_->store.decodes() && stage_->look_ahead(show, music_now(), clock_);
+    return (reloading_ && reloading_->stage->warm_up(show.plan, music_now())) || asked;
+}
+
 void Renderer::publish() {
     Bulletin& bulletin = stage_->bulletins.draft();
     if (std::exchange(bulletin.edition, edition_) != edition_) bulletin.still.show = stage_->conductor.performance();
@@ -232,11 +240,8 @@ bool Renderer::run(std::span<const Output> outputs, Frames frames, bool waits_fo
         now_ = stop;
     }
 
-    bool has_work = stage_ != first_stage;
-    if (now_ >= next_look_ahead_ && stage_->store.decodes() && wires_.has_worker.load(std::memory_order_relaxed)) {
-        has_work |= stage_->mixer.decode_ahead(music_now());
-        next_look_ahead_ = now_ + look_ahead_interval;
-    }
+    if (reloading_) reloading_->stage->store.age(clock_.seconds_between({begin}, {end}));
+    const bool has_work = look_ahead() || stage_ != first_stage;
     publish();
     wires_.generation.store(stage_->generation, std::memory_order_release);
     if (has_work && rings_bell_) wires_.bell.signal();

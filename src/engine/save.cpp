@@ -99,7 +99,7 @@ Result<Still> still_by_names(const Save& save, const Stage& stage, const Setting
     }
     const StateId state = score.states.find(save.state);
     conductor.begin_in(state ? state : requested, state ? score.segments.find(save.segment) : SegmentId{},
-                       save.position);
+                       save.position, state && save.finished);
     conductor.apply(requested ? Command{Command::Kind::state, requested.index} : Command{Command::Kind::stop}, {});
     return Still{conductor.performance(), {}, {}};
 }
@@ -117,7 +117,8 @@ std::string print_save(const Still& still, const Score& score, Clock clock) {
               .tags = {show.tags.begin(), show.tags.end()},
               .files = loose_files(show, score),
               .fingerprint = fingerprint_of(score, clock),
-              .words = still_to_words(still)};
+              .words = still_to_words(still),
+              .finished = show.current && show.current_deck()->finished};
     for (const ParameterId id : score.parameters.ids())
         save.parameters[score.parameters.name(id)] = show.parameters[id.index].target;
     return seal_save(save);
@@ -134,6 +135,7 @@ std::string seal_save(const Save& save) {
         {"fingerprint", save.fingerprint},
         {"files", save.files},
         {"words", packed(save.words)},
+        {"finished", save.finished},
     };
     return printed(
         {{"attacca_save", save_format}, {"checksum", checksum_of(json::parse(printed(music)))}, {"music", music}});
@@ -148,9 +150,16 @@ Result<Save> parse_save(std::string_view text) {
             return fail("the saved state is from a newer version of Attacca");
         const json& music = whole.at("music");
         if (whole.at("checksum") != checksum_of(music)) return fail(damaged);
-        return Save{music.at("state"),    music.at("requested"),   music.at("segment"),
-                    music.at("position"), music.at("parameters"),  music.at("tags"),
-                    music.at("files"),    music.at("fingerprint"), unpacked(music.at("words").get<std::string>())};
+        return Save{music.at("state"),
+                    music.at("requested"),
+                    music.at("segment"),
+                    music.at("position"),
+                    music.at("parameters"),
+                    music.at("tags"),
+                    music.at("files"),
+                    music.at("fingerprint"),
+                    unpacked(music.at("words").get<std::string>()),
+                    music.value("finished", false)};
     } catch (const json::exception&) {
         return fail(damaged);
     } catch (const std::logic_error&) {

@@ -28,6 +28,8 @@ struct Save {
     std::map<std::string, std::array<std::int64_t, 6>> files;
     std::string fingerprint;
     std::vector<std::int64_t> words;
+    // The state's music does not loop, and has been heard to its end.
+    bool finished = false;
 };
 
 // One line of JSON, with a checksum.

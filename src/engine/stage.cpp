@@ -1,6 +1,7 @@
 #include "engine/stage.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace attacca {
 namespace {
@@ -33,5 +34,32 @@ Stage::Stage(std::shared_ptr<const Score> compiled, const Settings& settings, co
       bulletins({.still = {conductor.performance(), spare_memory, {}}, .stem_peaks = mixer.stem_peaks()}),
       bus_outputs(score->buses.slots()),
       interleaved(bus_outputs.size() * static_cast<std::size_t>(Mixer::longest_slice.count) * 2 * sizeof(float)) {}
+
+bool Stage::look_ahead(const Performance& show, Frame now, Clock clock) {
+    bool asked = mixer.decode_ahead(now);
+    // The disk is asked for the next pass before that has voices.
+    for (const Deck& deck : show.decks) {
+        const Pass& pass = deck.next;
+        if (!deck.used || deck.finished || !deck.reaches(pass) || pass.voiced || !pass.segment) continue;
+        const Segment& segment = score->segments[pass.segment];
+        const double early = lead_in(*score, pass);
+        const double wanted = ChunkStore::seconds_ahead + early - clock.seconds_between({now}, pass.start);
+        for (const Part& part : wanted > 0 ? std::span{segment.parts} : std::span<const Part>{}) {
+            const ClipId clip = part.takes.front().clip;
+            const Recording& recording = score->recordings[clip.index];
+            if (part.takes.size() > 1 || !recording.clip || !recording.clip->streams()) continue;
+            const double from = std::max(segment.pickup + pass.from - early, 0.0);
+            asked |= store.fetch(clip.index, std::llround(from * recording.rate),
+                                 std::llround((from + wanted) * recording.rate));
+        }
+    }
+    return asked;
+}
+
+bool Stage::warm_up(const Plan& plan, Frame now) {
+    if (!store.decodes()) return false;
+    mixer.follow(plan, now);
+    return mixer.decode_ahead(now);
+}
 
 }  // namespace attacca

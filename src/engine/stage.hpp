@@ -50,6 +50,11 @@ struct Bulletin {
 struct Stage {
     Stage(std::shared_ptr<const Score> compiled, const Settings& settings, const Stage* before);
 
+    // Has the worker make ready what the performance is about to play. True if it has been given work.
+    bool look_ahead(const Performance& show, Frame now, Clock clock);
+    // The same before this stage has taken over, so that music which goes on does not find it cold.
+    bool warm_up(const Plan& plan, Frame now);
+
     const std::shared_ptr<const Score> score;
     const std::uint64_t generation;
     const std::size_t voice_room;

@@ -46,7 +46,7 @@ private:
     bool streams_;
     float gain_;
     int repeats_;
-    std::array<Frame, 4> anchors_{};
+    std::array<Frame, limits::repeats> anchors_{};
     Frame wakes_;
     std::array<Fader, most_faders> faders_;
 };

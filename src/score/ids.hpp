@@ -14,7 +14,6 @@ using LayerId = Id<struct Layer>;
 using MarkerId = Id<struct MarkerName>;
 using ParameterId = Id<struct Parameter>;
 using PlaylistId = Id<struct Playlist>;
-using RuleId = Id<struct Rule>;
 using SegmentId = Id<struct Segment>;
 using StateId = Id<struct State>;
 using StemId = Id<struct Stem>;

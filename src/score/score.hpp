@@ -2,6 +2,7 @@
 
 #include <bitset>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -189,7 +190,8 @@ struct Score {
     double longest_pickup = 0;
     // Whether this score, or one before it, has a transition that resumes.
     bool resumes = false;
-    std::uint32_t variation_slots = 0;
+    // By the names of segment and stem, so that a part keeps its slot from one score to the next.
+    std::map<std::pair<std::string, std::string>, std::uint32_t> variation_slots;
     // Equal for scores that are built from the same text and audio lengths, with the same ids.
     std::uint64_t fingerprint = 0;
 

@@ -86,6 +86,24 @@ TEST_P(Streams, ASilentStemKeepsStreamingAndWakesWithTheFilesOwnSamples) {
     EXPECT_EQ(engine.snapshot()->dropouts, 0);
 }
 
+TEST_P(Streams, ANewScoreFindsTheMusicThatGoesOnReady) {
+    const auto engine = start(*open(), "", {.flags = ATTACCA_NO_CACHE});
+    engine.work();
+    const Audio before = play(engine, 3 * second);
+    const std::uint64_t late = engine.snapshot()->late_reads;
+    ASSERT_TRUE(engine.register_score(*open()));
+    EXPECT_EQ(
+        largest_difference(joined({before, play(engine, second)}), perform(score_for(name), "", 4 * second).audio), 0);
+    EXPECT_EQ(engine.snapshot()->late_reads, late);
+}
+
+TEST_P(Streams, AStallAcrossTheSeamLeavesNoHole) {
+    const auto engine = start(*open(), "", {.flags = ATTACCA_NO_CACHE});
+    engine.work();
+    const Audio heard = joined({play(engine, 5.75 * second - 6000), play(engine, 0.625 * second, true)});
+    EXPECT_EQ(largest_difference(heard, perform(score_for(name), "", 6.25 * second).audio), 0);
+}
+
 TEST_P(Streams, RenderingOfflineWaitsForTheDisk) {
     cues += "\n7.5 seek 4.4";
     Audio audio(2 * 9 * second);

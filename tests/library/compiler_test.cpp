@@ -50,6 +50,7 @@ TEST_F(Compiler, EachKindOfFaultIsRefusedOnItsLine) {
         {"segments.b = { file = 'b.wav', next = 'c' }", "unknown segment 'c'"},
         {"segments.b = {}", "needs a 'file'"},
         {"[=]", "expected bare key"},
+        {"states.höhle = {}", "needs \"quotes\""},
         {R"(segments.b.file = "x\b.wav")", "backslash"},
         {"playlists = { p.items = ['q'], q.items = ['p'] }", "cycle"},
         {"playlists.p.items = [{ rest = 0 }]", "no time"},

@@ -75,6 +75,13 @@ TEST_F(Faults, WhenVoicesRunOutStingersAreDroppedAndTheMusicIsNot) {
     EXPECT_EQ(engine.snapshot()->voices_refused, 168);
 }
 
+TEST_F(Faults, OneTagTooManyIsRefused) {
+    const auto engine = start(compile(compressed));
+    for (int number = 0; number < 256; ++number) ASSERT_TRUE(engine.set_tag(std::to_string(number).c_str()));
+    EXPECT_EQ(engine.set_tag("more").code(), ATTACCA_BAD_ARGUMENT);
+    EXPECT_TRUE(engine.set_tag("7") && engine.set_tag("7", false) && engine.set_tag("more"));
+}
+
 TEST_F(Faults, AnEngineWithABusyThreadIsDestroyedInMidFade) {
     const Audio expected = perform(compressed, "@512 state b", 2048).audio;
     for (int round = 0; round < 20; ++round) {

@@ -58,6 +58,63 @@ TEST_F(Reload, TheLastOfSeveralEditsWinsAndANewNameCanBeUsedAtOnce) {
     EXPECT_EQ(listen(engine, bar).story(), (Story{{"d", bar}}));
 }
 
+TEST_F(Reload, AScoreThatWaitsForItsBarIsKeptWarm) {
+    write("a.ogg", tones(4 * bar));
+    const auto score = compile("tempo = 60\nstart = 'a'\nsegments.a.file = 'a.ogg'\nstates.a.play = 'a'");
+    const auto engine = start(score, "", {.flags = ATTACCA_NO_CACHE});
+    std::uint64_t late = 0;
+    for (int block = 0; block < 500; ++block) {
+        if (block == 20) late = engine.snapshot()->late_reads, engine.reload(score);
+        engine.work();
+        listen(engine, 480);
+    }
+    EXPECT_EQ(engine.snapshot()->late_reads, late);
+}
+
+TEST_F(Reload, LosingThePendingStateLeavesTheCurrentOneAndANewRangeAppliesAtOnce) {
+    write("a.wav", noise(bar, 1));
+    write("b.wav", noise(bar, 2));
+    const auto engine = start(compile(text + "\n[states.c]\n[parameters.p]"), "0 state b\n0.5 state c");
+    listen(engine, second);
+    ASSERT_TRUE(engine.reload(compile(text + "\n[parameters.p]\nrange = [0, 100]")) && engine.set_parameter("p", 50));
+    EXPECT_TRUE(listen(engine, 3 * second).plays(second, noise(bar, 2), 0));
+    EXPECT_EQ(engine.snapshot()->parameter_values[0], 50);
+}
+
+TEST_F(Reload, APlaylistThatComesBackChangedForgetsWhereItWasLeft) {
+    write("a.wav", noise(beat));
+    const std::string base =
+        "start = 'x'\nsegments.a.file = 'a.wav'\nstates.x = {}\ntransitions = [{ enter = 'resume', fade = 0 }]\n";
+    const std::string outer = "playlists.p.items = ['q']\nstates.p.play = 'p'\n";
+    const auto engine =
+        start(compile(base + outer + "playlists.q.items = ['a', 'a', 'a', 'a']"), "0 state p\n1.7 state x");
+    for (const std::string& next : {base + "playlists.q.items = ['a']", base + outer + "playlists.q.items = ['a']"}) {
+        listen(engine, 2 * second);
+        ASSERT_TRUE(engine.reload(compile(next)));
+    }
+    ASSERT_TRUE(engine.set_state("p"));
+    EXPECT_TRUE(listen(engine, 2 * second).plays(0, joined({noise(beat), noise(beat)})));
+}
+
+TEST_F(Reload, ASaveAfterAReloadIsStillExactAndFinishedMusicStaysFinished) {
+    write("a.wav", noise(bar, 1));
+    write("b.wav", noise(bar, 2));
+    text =
+        "start = 'a'\nsegments.a.file = ['a.wav', 'b.wav']\nsegments.b = { file = 'b.wav', loop = false }\nstates = { "
+        "a.play = 'a', b.play = 'b' }";
+    const auto engine = start(compile(text), "1 state b");
+    ASSERT_TRUE(engine.reload(compile(text)));
+    listen(engine, 1.5 * second);
+    const auto other = start(compile(text));
+    ASSERT_TRUE(other.restore(engine.save()->c_str()));
+    EXPECT_TRUE(listen(other, 4 * second).plays(cut, slice(listen(engine, 4 * second).audio, cut, 4 * second), 0));
+
+    const auto patched = start(compile(text + "\n# edited"));
+    ASSERT_TRUE(patched.restore(engine.save()->c_str()));
+    EXPECT_EQ(peak(listen(patched, second).audio), 0);
+    EXPECT_STREQ(patched.position().state, "b");
+}
+
 TEST_F(Reload, AnEmptiedFileIsRefusedAndTheMusicGoesOn) {
     write("a.wav", noise(bar));
     write("b.wav", noise(bar));

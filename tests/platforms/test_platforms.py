@@ -150,5 +150,5 @@ def test_a_game_links_the_windows_library_and_the_add_on_needs_no_other(attacca,
     (library,) = Path("addons/attacca/bin").glob("*.dll")
     table = run("x86_64-w64-mingw32-objdump", "-p", library).stdout.decode()
     needed = {line.split()[-1].lower() for line in table.splitlines() if "DLL Name" in line}
-    assert "attacca_godot_init" in table and needed <= {"kernel32.dll", "msvcrt.dll", "shlwapi.dll"}
+    assert "attacca_godot_init" in table and needed <= {"kernel32.dll", "msvcrt.dll", "shlwapi.dll", "advapi32.dll"}
     assert len(list(Path("addons/attacca/bin").glob("*.so"))) == 1 and Path("addons/attacca/NOTICES.txt").exists()

@@ -96,6 +96,15 @@ test("the npm package, installed from its tarball, waits for a gesture and chang
   );
   assert.match(await page.evaluate(() => music.restore("{").catch((error) => error.message)), /damaged/);
   assert.match(await page.evaluate(() => refusal), /^bank: error: /);
+  await page.evaluate(async () => {
+    await Promise.all([music.restart(), music.setTag("night"), context.suspend()]);
+    for (let frame = 0; frame <= 3000; frame++) await music.setParameter("intensity", frame / 10000);
+    await music.setState("combat");
+    await context.resume();
+    while ((await music.snapshot()).state !== "combat");
+  });
+  const { tags, parameters } = await page.evaluate(() => music.snapshot());
+  assert.deepEqual([tags, parameters], [["night"], { intensity: 0.3 }]);
   await page.evaluate(async () => music.restore(await music.save()));
   assert.equal(await page.evaluate(async () => (await music.snapshot()).state), "combat");
   assert.equal(await page.evaluate(() => crossOriginIsolated), false);

@@ -123,3 +123,10 @@ def test_import_leaves_a_godot_clip_with_no_tempo_at_once_and_the_others_on_the_
     attacca("import", "a.tres", "-o", "score.toml")
     heard = story(attacca, "0.2 state clip_1\n2.2 state clip_0", 4)
     assert heard == [("clip_0", 0), ("clip_1", 0.5), ("clip_0", 2.2)]
+
+
+def test_init_prefers_the_master_to_a_lossy_copy(attacca, stems):
+    for ending in ("mp3", "ogg", "wav"):
+        soundfile.write(f"theme.{ending}", stems[0]["bass"], stems[1])
+    attacca("init", ".")
+    assert json.loads(attacca("check", "score.toml", "--json").stdout)["files"] == ["theme.wav"]

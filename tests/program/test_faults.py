@@ -75,11 +75,16 @@ def test_being_killed_while_it_writes_leaves_the_old_file(attacca, program, root
 
 def test_a_device_that_goes_away_is_named_as_the_cause(attacca, disk_device, program, root):
     os.mkfifo(disk_device)
-    command = [program, "play", root / "examples/demo/score.toml", "--seconds", "1000"]
+    command = [program, "play", root / "examples/demo/score.toml", "--seconds", "1000", "--record", "take.txt"]
     with subprocess.Popen(command, stdin=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as play:
         with open(disk_device, "rb") as device:
             assert any(device.read(400000))
         assert "the sound device has gone away" in play.communicate(timeout=60)[1] and play.returncode == 1
+    assert "attacca render" in Path("take.txt").read_text()
+
+
+def test_the_events_cannot_replace_the_audio(attacca, root):
+    attacca("render", root / "examples/demo/score.toml", "-o", "x.wav", "--events", Path("x.wav").absolute(), status=2)
 
 
 def test_share_needs_the_web_engine_or_writes_a_page(attacca, program, root):

@@ -45,8 +45,11 @@ func _check() -> void:
 		var stream := ResourceLoader.get_cached_ref(path) as AudioStreamAttacca
 		if stream == null:
 			stream = AudioStreamAttacca.new()
+		# Taken before the load, so that a save during it is not missed.
+		var before := _stamps_of(_stamps[path].keys() if _stamps.has(path) else [path])
 		stream.load_score(path)
 		_stamps[path] = _stamps_of(Array(stream.get_sources()))
+		_stamps[path].merge(before, true)
 		stream.emit_changed()
 
 

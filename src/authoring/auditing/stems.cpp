@@ -151,6 +151,7 @@ void check_keys(const Stems& stems, Findings& findings) {
     };
     // The worst is reported and left out first, so that it does not put the others in the wrong.
     std::vector<std::pair<double, const Part*>> suspects;
+    suspects.reserve(pitched.size());
     for (const Part* part : pitched) suspects.emplace_back(clash_of(part).gain, part);
     std::ranges::stable_sort(suspects, std::greater{}, [](const auto& each) { return each.first; });
     for (const auto& [gain, part] : suspects) {

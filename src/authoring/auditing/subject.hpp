@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "authoring/auditing/scene.hpp"
 #include "authoring/listening/features.hpp"
+#include "authoring/scene.hpp"
 #include "compiler/document.hpp"
 
 // What the parts of an audit share.

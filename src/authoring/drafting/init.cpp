@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "authoring/auditing/subject.hpp"
 #include "authoring/drafting/wiring.hpp"
-#include "authoring/importing/godot_text.hpp"
+#include "authoring/godot_text.hpp"
 #include "authoring/project.hpp"
+#include "authoring/scene.hpp"
 #include "authoring/workers.hpp"
 #include "base/text.hpp"
 
@@ -59,11 +59,20 @@ Result<Sound> listen_to(const std::string& score_path, const std::string& path) 
     });
 }
 
-// One song saved in two formats is still one song.
-bool is_a_copy(const Sound& sound, const std::vector<Sound>& kept) {
-    const auto without_ending = [](const std::string& path) { return path.substr(0, path.rfind('.')); };
-    return std::ranges::any_of(
-        kept, [&](const Sound& other) { return without_ending(other.path) == without_ending(sound.path); });
+// One song saved in two formats is still one song. The master is kept, and Format lists the others from best to worst.
+void leave_out_copies(std::vector<Result<Sound>>& heard) {
+    const auto format_of = [](const Result<Sound>& sound) {
+        return sound->clip->codec ? sound->clip->codec->format : Format::raw;
+    };
+    std::map<std::string, Result<Sound>*> best;
+    for (Result<Sound>& sound : heard) {
+        if (!sound) continue;
+        const auto [known, added] = best.try_emplace(sound->path.substr(0, sound->path.rfind('.')), &sound);
+        if (added) continue;
+        Result<Sound>* copy =
+            format_of(sound) < format_of(*known->second) ? std::exchange(known->second, &sound) : &sound;
+        *copy = fail("it is another format of a file that is in");
+    }
 }
 
 // The highest peak of any segment with all its stems.
@@ -75,9 +84,11 @@ float peak_of(const Score& score, const Progress& progress) {
         Scene scene = scene_of_segments(resting, segment, nullptr, false);
         scene.seconds = segment.pickup + segment.length + 2;
         scene.open_in(StateId{0}, 0);
-        Overs overs;
-        scene.render([&](std::span<const float> samples) { overs.add(samples); });
-        return overs.peak;
+        float peak = 1e-6F;
+        scene.render([&](std::span<const float> samples) {
+            for (const float sample : samples) peak = std::max(peak, std::abs(sample));
+        });
+        return peak;
     });
     return std::ranges::max(peaks);
 }
@@ -89,12 +100,11 @@ Result<Draft> draft_for_folder(const std::string& folder, const std::string& pat
     if (!paths) return pass_on(paths);
     auto heard = for_each_index(paths->size(), part_of(progress, 0, 0.6),
                                 [&](std::size_t index) { return listen_to(path, (*paths)[index]); });
+    leave_out_copies(heard);
     Draft draft;
     ScoreSource source{path, ""};
     std::vector<Sound> sounds;
     for (std::size_t index = 0; index < heard.size(); ++index) {
-        if (heard[index] && is_a_copy(*heard[index], sounds))
-            heard[index] = fail("it is another format of a file that is in");
         if (!heard[index]) {
             draft.caveats.push_back(fmt::format("'{}' is left out: {}", (*paths)[index], heard[index].error().message));
             continue;
@@ -112,7 +122,7 @@ Result<Draft> draft_for_folder(const std::string& folder, const std::string& pat
     draft.text = text.text();
     const auto score = try_out(draft, source);
     // A crossfade or a stinger needs some room too.
-    if (const double over = score ? decibels_of(peak_of(*score, part_of(progress, 0.8, 1))) + 3 : 0; over > 0) {
+    if (const double over = score ? (20 * std::log10(peak_of(*score, part_of(progress, 0.8, 1)))) + 3 : 0; over > 0) {
         text.open("buses", "music");
         text.put("gain", number(-std::ceil(over)),
                  fmt::format("measured: with every stem, the music peaks at {:+.1f} dBFS", over - 3));

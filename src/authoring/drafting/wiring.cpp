@@ -132,6 +132,7 @@ private:
 
     void add_layers(const std::string& state) {
         std::vector<std::pair<int, std::string>> order;
+        order.reserve(stems_.size());
         for (const auto& [name, stem] : stems_) order.push_back(stem);
         std::ranges::sort(order);
         for (std::size_t index = 1; index < order.size() && layers_++ < limits::layers; ++index) {

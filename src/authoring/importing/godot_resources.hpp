@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "authoring/importing/godot_text.hpp"
+#include "authoring/godot_text.hpp"
 #include "base/result.hpp"
 
 namespace attacca::authoring {

@@ -1,4 +1,4 @@
-#include "authoring/importing/godot_text.hpp"
+#include "authoring/godot_text.hpp"
 
 #include <algorithm>
 
@@ -7,6 +7,8 @@
 
 namespace attacca::authoring {
 namespace {
+
+using namespace std::string_view_literals;
 
 using nlohmann::json;
 
@@ -58,7 +60,7 @@ private:
 
     std::string word() {
         peek();
-        const std::string text{rest_.substr(0, rest_.find_first_of(std::string_view{" \t\r\n=,:()[]{}\"\0", 16}))};
+        const std::string text{rest_.substr(0, rest_.find_first_of(" \t\r\n=,:()[]{}\"\0"sv))};
         rest_.remove_prefix(text.size());
         if (text.empty()) give_up("a name or a value");
         return text;

@@ -1,4 +1,4 @@
-#include "authoring/auditing/scene.hpp"
+#include "authoring/scene.hpp"
 
 #include <fmt/format.h>
 
