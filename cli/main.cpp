@@ -106,6 +106,7 @@ int run(std::vector<std::string> arguments) {
     CLI::App app{"Attacca plays adaptive music: a score says how stems follow a game. Try 'attacca demo'.", "attacca"};
     app.set_version_flag("--version", std::string{"attacca "} + attacca_version());
     app.require_subcommand(0, 1);
+    app.allow_windows_style_options(false);
 
     CLI::App& demo =
         *app.add_subcommand("demo", "Play the built-in score, or with no sound device write attacca-demo.wav");

@@ -44,12 +44,11 @@ export class Music {
     prepared.set(context, preparing);
     preparing.catch(() => prepared.delete(context));
     const [bytes] = await Promise.all([wasm ?? fetched(new URL("./attacca.wasm", import.meta.url)), preparing]);
-    const module = await WebAssembly.compile(bytes);
     const music = new Music(context);
     try {
       await music.ask({
         call: "load",
-        wasm: module,
+        wasm: bytes,
         bank: bank instanceof Uint8Array ? bank : new Uint8Array(bank),
         settings,
       });

@@ -67,7 +67,7 @@ class Processor extends AudioWorkletProcessor {
 
   private obey(request: Request): Bytes | undefined {
     if (request.call === "load") {
-      this.core = new Core(request.wasm, request.bank, sampleRate, request.settings);
+      this.core = new Core(new WebAssembly.Module(request.wasm), request.bank, sampleRate, request.settings);
     } else if (request.call === "close") {
       this.core = undefined;
       this.open = false;

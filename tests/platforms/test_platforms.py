@@ -57,9 +57,9 @@ def wine(tmp_path_factory):
     subprocess.run(["wineserver", "-k"], env=os.environ | settings)
 
 
-@pytest.fixture(params=["lossless", "ogg", "opus", "mp3"])
+@pytest.fixture(params=["wav", "ogg", "opus", "mp3"])
 def music(request, attacca):
-    """The score's path, and whether its audio is lossless."""
+    """The score's path, and whether its audio is lossless. Formats are told by their contents."""
     folder = Path("ünï 音楽")
     folder.mkdir()
     kinds = [("WAV", "PCM_16", 48000), ("FLAC", "PCM_24", 44100), ("WAV", "FLOAT", 96000), ("FLAC", "PCM_16", 22050)]
@@ -70,7 +70,7 @@ def music(request, attacca):
         soundfile.write(folder / f"{name}.{request.param}", noise, rate, subtype, format=form)
     (folder / "score.toml").write_text(SCORE.replace("ENDING", request.param))
     Path("cues.txt").write_text(CUES)
-    return folder / "score.toml", request.param == "lossless"
+    return folder / "score.toml", request.param == "wav"
 
 
 def rendered(program, score):
@@ -112,7 +112,7 @@ def test_the_library_tests_pass_on_arm64():
     assert b"PASSED" in done.stdout
 
 
-@pytest.mark.parametrize("music", ["lossless"], indirect=True)
+@pytest.mark.parametrize("music", ["wav"], indirect=True)
 def test_the_tools_work_on_windows(attacca, music, wine):
     score, _ = music
     for ending in ("wav", "wav", "flac", "ogg"):
