@@ -70,6 +70,11 @@ run_pytest() {
   /usr/bin/python3 -B -m pytest -q -p no:cacheprovider "$@"
 }
 
+# Needs what scripts/lint sets up. It gives way to any other work.
+run_clang_tidy() {
+  nice -n 19 run-clang-tidy-22 -quiet -hide-progress -p "$root/build/lint" -j "$(nproc)" "^$root/(?!build/|bench/peer_libraries)"
+}
+
 run_in_browser() {
   need chromium
   need_node_modules

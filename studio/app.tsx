@@ -29,6 +29,7 @@ function Banners({ status, lost, mishap }: { status: Status; lost: boolean; mish
           <pre>{status.report}</pre>
         </details>
       )}
+      {status.recording && <p class="banner">Recording. Edits to the score wait until you stop.</p>}
       {status.audible === false && <p class="banner">There is no sound device. Everything else works.</p>}
       {status.awaitsGesture && <p class="banner invite">Click anywhere, or press a key, to start the music.</p>}
       {mishap && <p class="banner error">{mishap}</p>}

@@ -20,7 +20,11 @@ async function start(): Promise<Backend> {
   music.node.connect(context.destination);
   return {
     model: async () => model,
-    status: async () => ({ music: await music.snapshot(), edition: 0, awaitsGesture: context.state !== "running" }),
+    status: async () => {
+      const snapshot = await music.snapshot();
+      const awaitsGesture = context.state !== "running";
+      return { music: { ...snapshot, paused: snapshot.paused || awaitsGesture }, edition: 0, awaitsGesture };
+    },
     waveform: async (file) => entry(waveforms, file) ?? [],
     send: (commands) => music.send(...commands),
     restart: (commands) => music.restart(...commands),

@@ -98,6 +98,8 @@ int main(int argc, char** argv) {
     SDL_Delay(200);
     // The callback must stop before the engine goes.
     SDL_CloseAudioDevice(device);
+    SDL_DestroyRenderer(canvas);
+    SDL_DestroyWindow(window);
     SDL_Quit();
     return 0;
 }

@@ -69,7 +69,10 @@ Step descend(const Score& score, Cursor& cursor, Pass::Kind kind) {
             return {kind, item.music.segment, item.rest, crossfade};
         }
         open(score, cursor, item.music.playlist);
-        if (kind == Pass::Kind::looped) kind = Pass::Kind::follows;
+        if (kind != Pass::Kind::looped) continue;
+        // A playlist that repeats goes round as it would by itself.
+        if (const Duration own = score.playlists[item.music.playlist].crossfade; own.amount > 0) crossfade = own;
+        kind = Pass::Kind::follows;
     }
 }
 

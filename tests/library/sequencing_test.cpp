@@ -106,6 +106,17 @@ TEST_F(Sequencing, ACrossfadeOverlapsTheItemsAtEqualPower) {
     }
 }
 
+TEST_F(Sequencing, ANestedPlaylistThatRepeatsKeepsItsCrossfade) {
+    write("l.wav", steady(second, left));
+    take = perform(R"(start = "a"
+        segments = { l.file = "l.wav", r.file = "l.wav" }
+        playlists.inner = { items = ["l", "r"], crossfade = 0.25 }
+        playlists.outer.items = [{ play = "inner", repeat = "forever" }]
+        states.a.play = "outer")",
+                   "", 3 * second);
+    EXPECT_THAT(take.frames("segment"), ElementsAre(0, 36000, 72000, 108000));
+}
+
 TEST_F(Sequencing, AFadeOfLevelsRunsOnIntoItemsWithOtherStems) {
     write("one.wav", steady(second, left));
     take = perform(R"(start = "a"

@@ -115,7 +115,7 @@ test("the shared page opens from disk, waits for a gesture and changes on the ba
   const path = join(folder, "music.html");
   execFileSync(program, ["share", join(folder, "score.toml"), "--codec", "flac", "-o", path]);
   const page = await openSilently(t, pathToFileURL(path).href);
-  await page.getByText("Click anywhere").click();
+  await page.getByRole("button", { name: "Play", exact: true }).click();
   await page.locator(".lane.heard", { hasText: "pad" }).waitFor();
   await page.locator("aside").getByRole("button", { name: "combat" }).click();
   await assertCombatEntersOnTheBar(page);

@@ -14,8 +14,9 @@ STATES = ["tension", "combat", "boss", "victory", "calm"]
 
 
 def sounding(audio):
-    frames = audio.reshape(-1, 2)
-    return frames[np.flatnonzero(frames.any(axis=1))[0] :]
+    """The frames that are not silent, each with its place."""
+    frames = audio.view("u8")
+    return np.rec.fromarrays([np.flatnonzero(frames), frames[frames != 0]], names="frame,samples")
 
 
 def test_a_busy_machine_leaves_no_gap(attacca, root, tmp_path, monkeypatch):
@@ -47,5 +48,6 @@ def test_a_busy_machine_leaves_no_gap(attacca, root, tmp_path, monkeypatch):
 
     expected = sounding(np.frombuffer(attacca("render", *music, "-o", "-", text=False).stdout, "f4"))
     heard = sounding(np.fromfile("recording.raw", "f4"))[: len(expected)]
-    wrong = np.flatnonzero((heard != expected).any(axis=1))
-    assert len(wrong) == 0, f"the recording first differs at {wrong[0] / 48000:.3f} s"
+    assert np.array_equal(heard["samples"], expected["samples"]), "the engine lost or changed samples"
+    delays = heard["frame"] - expected["frame"]
+    assert np.count_nonzero(np.diff(delays)) == 0, "the device ran dry this often"

@@ -125,10 +125,13 @@ void check_stems_of_loop(const Subject& subject, SegmentId id, Findings& finding
                 is_dropout(hole) && !has_sudden_rests(subject.features[take.clip.index])) {
                 findings.push_back(gap_finding(hole.value_or(Hole{}), where, line, join));
             } else if (const auto height = join.click()) {
-                findings.push_back(click_finding(*height, where,
-                                                 "Export it with its tail and set 'bars', or export it twice over and "
-                                                 "set 'loop_start' to the second time, or fade its last 5 ms.",
-                                                 line, join.scene, join.at));
+                findings.push_back(click_finding(
+                    *height, where,
+                    solo.loop_start > 0
+                        ? "Give the segment a 'crossfade' of 10 ms, or export it with its tail and set 'bars'."
+                        : "Export it with its tail and set 'bars', or export it twice over and set 'loop_start' to the "
+                          "second time.",
+                    line, join.scene, join.at));
             }
         }
     }
@@ -176,9 +179,10 @@ Findings check_seam(const Subject& subject, const Seam& seam) {
     if (hole && findings.empty() && (seam.loops() ? hole->seconds > 1.5 : is_dropout(hole) && !rests)) {
         findings.push_back(gap_finding(*hole, where, line, join));
     } else if (const auto height = seam.loops() ? std::nullopt : join.click()) {
-        findings.push_back(click_finding(
-            *height, where, "Export the first with its tail and set 'bars', or give the playlist a short 'crossfade'.",
-            line, join.scene, join.at));
+        findings.push_back(click_finding(*height, where,
+                                         "Export the first with its tail and set 'bars', or give the playlist a "
+                                         "'crossfade' of 5 ms, which brings the next downbeat that much early.",
+                                         line, join.scene, join.at));
     }
     return findings;
 }

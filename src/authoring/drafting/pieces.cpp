@@ -169,7 +169,8 @@ std::string title_of(const Sounds& group, const std::string& folder) {
                   [&](const std::string& word) { return group.size() > 1 && (word == "stem" || word == "layer"); });
     if (!words.empty()) return joined(words);
     const Words of_folder = read_file_name(folder.substr(folder.rfind('/') + 1)).words;
-    return of_folder.empty() ? "theme" : joined(of_folder);
+    const std::set<std::string> plain{"", "stems", "music", "audio"};
+    return plain.contains(joined(of_folder)) ? "theme" : joined(of_folder);
 }
 
 void add_pieces(const std::string& folder, const Sounds& sounds, std::vector<Piece>& pieces) {

@@ -141,6 +141,7 @@ private:
                 states.comment(
                     fmt::format("'{}' always plays in '{}'. The order of the rest is a guess from their names.",
                                 order.front().second, state));
+                states.comment("A layer holds in every state, unless its 'when' has state = \"NAME\" too.");
             }
             const double from =
                 std::round(100.0 * static_cast<double>(index) / static_cast<double>(order.size())) / 100;
