@@ -13,4 +13,5 @@ for (let second = 0; second < seconds; second++) {
   for (let frame = 0; frame < 48000; frame += 128) core.render(left, right);
 }
 const { user, system } = process.cpuUsage(began);
-console.log((user + system) / seconds, (1024 * process.resourceUsage().maxRSS - memory) / 2 ** 20);
+const peak = /VmHWM:\s*(\d+)/.exec(readFileSync("/proc/self/status", "utf8"))[1];
+console.log((user + system) / seconds, (1024 * peak - memory) / 2 ** 20);

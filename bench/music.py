@@ -83,6 +83,7 @@ class Workload:
         lines += ["states.loud.play = 'all'", "states.soft.play = 'all'"]
         lines += [f"segments.all.stems.s{n} = {json.dumps(file.name)}" for n, file in enumerate(self.files())]
         lines += [f"states.loud.mix.s{n} = -12\nstates.soft.mix.s{n} = -18" for n in range(self.audible)]
+        lines += ["states.unused.play = 'all'"]
         path = FOLDER / f"{self.title} {start}.toml"
         path.write_text("\n".join(lines))
         return path

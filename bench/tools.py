@@ -1,6 +1,5 @@
 """The program's commands, on a project of the usual size and on one of ten times it."""
 
-import os
 import shutil
 import subprocess
 import time
@@ -35,13 +34,13 @@ def project(size: int) -> Path:
 def timed(folder: Path, words: list[str]) -> tuple[str, float]:
     warm_memory()
     began = time.monotonic()
-    quiet = subprocess.DEVNULL
-    process = subprocess.Popen([BIN / "attacca", *words], cwd=folder, stdout=quiet, stderr=quiet)
-    _, status, usage = os.wait4(process.pid, 0)
+    # A child of this process would inherit its peak memory.
+    command = ["/usr/bin/time", "-f", "%M", str(BIN / "attacca"), *words]
+    done = subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
     # These stems are not cut to loop or to go together, so the audit finds errors.
-    if status != 0 and words[0] != "audit":
+    if done.returncode != 0 and words[0] != "audit":
         raise SystemExit(f"attacca {' '.join(words)} failed")
-    return f"{time.monotonic() - began:.2f}", usage.ru_maxrss / 1024
+    return f"{time.monotonic() - began:.2f}", int(done.stderr.split()[-1]) / 1024
 
 
 def commands() -> None:

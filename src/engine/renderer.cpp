@@ -3,11 +3,13 @@
 #include <algorithm>
 
 #include "dsp/envelope.hpp"
+#include "score/resolver.hpp"
 
 namespace attacca {
 namespace {
 
 constexpr Frames look_ahead_interval{2048};
+constexpr double notice_seconds = 0.5;
 
 bool later(const Dispatch& one, const Dispatch& other) {
     return std::tie(one.at, one.number) > std::tie(other.at, other.number);
@@ -190,11 +192,31 @@ bool Renderer::mix(std::span<const Output> outputs, Frames done, Frame stop) {
     return all_named;
 }
 
+// The first that is near, and that plays the music which is playing.
+std::optional<ComingState> Renderer::coming_state() const {
+    const Score& score = *stage_->score;
+    const Performance& show = stage_->conductor.performance();
+    const Dispatch* first = nullptr;
+    for (const Dispatch& each : waiting_) {
+        if (each.command.kind == Command::Kind::state && (first == nullptr || later(*first, each))) first = &each;
+    }
+    if (first == nullptr || !show.current || *first->at > now_ + clock_.frames(notice_seconds)) return std::nullopt;
+    Situation situation = show.situation;
+    situation.state = first->command.id<State>();
+    if (!score.states.declared(situation.state) || score.states[situation.state].music != show.current_deck()->music)
+        return std::nullopt;
+    return ComingState{*first->at - offset_, situation.state, resolve_layers(score, situation)};
+}
+
 bool Renderer::look_ahead() {
     if (now_ < next_look_ahead_ || !wires_.has_worker.load(std::memory_order_relaxed)) return false;
     next_look_ahead_ = now_ + look_ahead_interval;
     const Performance& show = stage_->conductor.performance();
-    const bool asked = stage_->store.decodes() && stage_->look_ahead(show, music_now(), clock_);
+    bool asked = false;
+    if (stage_->store.decodes()) {
+        const std::optional<ComingState> coming = coming_state();
+        asked = stage_->look_ahead(show, music_now(), clock_, coming ? &*coming : nullptr);
+    }
     return (reloading_ && reloading_->stage->warm_up(show.plan, music_now())) || asked;
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "score/resolver.hpp"
+
 namespace attacca {
 namespace {
 
@@ -145,10 +147,15 @@ void Mixer::mix(const Plan& plan, const Controls& controls, Frame begin, Frame e
     store_.age(clock_.seconds_between({begin}, {end}));
 }
 
-bool Mixer::decode_ahead(Frame now) {
+bool Mixer::decode_ahead(Frame now, const ComingState* coming) {
     bool asked = false;
     for (const Track& track : tracks_) {
-        asked |= track.expect(Instant{now}.converted(clock_.rate, lanes_[track.lane()].rate()).whole, store_);
+        const auto own = [&](Frame at) {
+            return Instant{at}.converted(clock_.rate, lanes_[track.lane()].rate()).whole;
+        };
+        const bool wakes = coming != nullptr && track.stem() &&
+                           stem_level(score_, coming->state, coming->layers, track.stem(), false) > 0;
+        asked |= track.expect(own(now), wakes ? own(coming->at) : never, store_);
     }
     return asked;
 }

@@ -74,7 +74,7 @@ bool Track::add_audible(float* sum, Frame begin, Frame end, SampleStore& store, 
     return heard;
 }
 
-bool Track::expect(Frame now, SampleStore& store) const {
+bool Track::expect(Frame now, Frame warned, SampleStore& store) const {
     Frame from = std::max(now, begin_);
     Frame until = end_;
     for (const Fader& fader : faders_) {
@@ -82,8 +82,8 @@ bool Track::expect(Frame now, SampleStore& store) const {
         until = std::min(until, fader.silent_from());
         if (fader.earlier.to == 0 && fader.earlier.fade.end() <= from) from = std::max(from, fader.later.fade.start);
     }
-    if (until <= from && wakes_ >= now) {
-        from = std::max(wakes_, begin_);
+    if (const Frame wakes = std::min(wakes_ >= now ? wakes_ : never, warned); until <= from && wakes != never) {
+        from = std::max(wakes, begin_);
         until = end_;
     }
     bool asked = false;

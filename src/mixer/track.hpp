@@ -27,7 +27,8 @@ public:
     }
 
     // Tells the store what will be read soon after `now`. True if that gave the worker work.
-    bool expect(Frame now, SampleStore& store) const;
+    // `warned` is a frame on which it is to wake though the plan does not yet say so, or `never`.
+    bool expect(Frame now, Frame warned, SampleStore& store) const;
 
 private:
     // Where the repeat that holds `frame` starts, and where the next does.

@@ -164,6 +164,19 @@ TEST_F(Sound, WithAWorkerTheRenderCallDecodesNothingThatWasPlanned) {
     EXPECT_EQ(engine.snapshot()->late_reads, 1U);
 }
 
+TEST_F(Sound, AStateThatIsSentForALaterFrameIsDecodedAheadToo) {
+    write("a.ogg", tones(2 * bar));
+    const std::string cues = "0.5 state off\n2.5 state on";
+    const auto engine = start(compile(on_and_off("a.ogg")), cues, {.flags = ATTACCA_NO_CACHE});
+    std::vector<Audio> blocks;
+    for (int block = 0; block < 300; ++block) {
+        engine.work();
+        blocks.push_back(listen(engine, 512).audio);
+    }
+    EXPECT_EQ(engine.snapshot()->late_reads, 1U);
+    EXPECT_EQ(largest_difference(joined(blocks), perform(on_and_off("a.ogg"), cues, 300 * 512).audio), 0);
+}
+
 TEST_F(Sound, TheCacheKeepsToItsBudgetAndSavesLaterPasses) {
     write("a.flac", noise(10 * second));
     const auto score = compile(on_and_off("a.flac"));
