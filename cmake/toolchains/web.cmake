@@ -1,5 +1,5 @@
 include($ENV{EMSCRIPTEN}/cmake/Modules/Platform/Emscripten.cmake)
 set(CMAKE_C_FLAGS_INIT -msimd128)
-set(CMAKE_CXX_FLAGS_INIT "-msimd128 -mbulk-memory -fwasm-exceptions")
+set(CMAKE_CXX_FLAGS_INIT "-msimd128 -fwasm-exceptions")
 set(target web)
 include(${CMAKE_CURRENT_LIST_DIR}/prefix.cmake)

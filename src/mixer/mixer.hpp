@@ -15,6 +15,13 @@
 
 namespace attacca {
 
+// A state that the game has asked for on a later frame, which the plan knows nothing of yet.
+struct ComingState {
+    Frame at;
+    StateId state;
+    LayerSet layers;
+};
+
 // All that the mixer carries from one frame to the next. The rest follows from the plan.
 struct MixerMemory {
     struct Effects {

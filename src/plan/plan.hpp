@@ -67,11 +67,4 @@ struct Controls {
     std::vector<Fader> ducks;
 };
 
-// A state that the game has asked for on a later frame, which the plan knows nothing of yet.
-struct ComingState {
-    Frame at;
-    StateId state;
-    LayerSet layers;
-};
-
 }  // namespace attacca
