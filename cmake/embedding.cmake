@@ -21,5 +21,6 @@ function(attacca_embed output)
   endforeach()
   file(CONFIGURE OUTPUT ${output} @ONLY CONTENT
        "#include \"embedded.hpp\"\n@data@\nstd::map<std::string_view, std::string_view> cli::embedded_files() {\n  return {\n@rows@  };\n}\n")
-  set_source_files_properties(${output} PROPERTIES OBJECT_DEPENDS "${paths}")
+  # As part of a larger unit, it would not be compiled again when a file changes.
+  set_source_files_properties(${output} PROPERTIES OBJECT_DEPENDS "${paths}" SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
