@@ -17,6 +17,7 @@ option(ATTACCA_BUILD_BENCH "Build the benchmarks" OFF)
 option(ATTACCA_INSTALL "Add install rules and packages" ${PROJECT_IS_TOP_LEVEL})
 option(ATTACCA_UNITY "Compile each folder as one unit" ON)
 option(ATTACCA_STRICT "Treat warnings as errors" OFF)
+set(ATTACCA_OWN_VORBIS "" CACHE PATH "On Linux, holds a libvorbis.a and a libogg.a to build in, with hidden symbols")
 set(ATTACCA_SANITIZE "" CACHE STRING "Sanitizers to build with, such as realtime, thread or address,undefined")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

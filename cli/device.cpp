@@ -3,6 +3,7 @@
 #define SDL_MAIN_HANDLED
 #include <SDL.h>
 
+#include <algorithm>
 #include <string>
 #include <thread>
 
@@ -10,6 +11,9 @@
 
 namespace cli {
 namespace {
+
+// SDL would have PulseAudio hold only one block, which a busy machine does not always refill in time.
+constexpr std::uint32_t least_milliseconds_held = 80;
 
 void fill(void* engine, Uint8* stream, int bytes) {
     const auto frames = static_cast<std::uint32_t>(static_cast<std::size_t>(bytes) / (2 * sizeof(float)));
@@ -33,6 +37,7 @@ Device::Device(const attacca::Engine& engine, std::uint32_t rate, std::uint32_t 
     const QuietErrors quiet;
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
     SDL_SetHint(SDL_HINT_AUDIO_DEVICE_APP_NAME, "Attacca");
+    SDL_setenv("PULSE_LATENCY_MSEC", std::to_string(std::max(least_milliseconds_held, 1000 * block / rate)).c_str(), 0);
     if (kind == Kind::stand_in) SDL_SetHintWithPriority(SDL_HINT_AUDIODRIVER, "dummy", SDL_HINT_OVERRIDE);
     if (SDL_Init(SDL_INIT_AUDIO) == 0) id_ = SDL_OpenAudioDevice(nullptr, 0, &wanted, nullptr, 0);
     if (id_ == 0) {
@@ -59,7 +64,8 @@ bool Device::lost() const { return SDL_GetAudioDeviceStatus(id_) == SDL_AUDIO_ST
 void bow_out(const attacca::Engine& engine, const Options& options) {
     engine.pause(farewell_seconds);
     std::this_thread::sleep_for(
-        std::chrono::duration<double>{(3 * farewell_seconds) + (3.0 * options.block / options.rate)});
+        std::chrono::duration<double>{(2 * farewell_seconds) + (3.0 * options.block / options.rate)} +
+        std::chrono::milliseconds{least_milliseconds_held});
 }
 
 void open_in_browser(const std::string& address) { SDL_OpenURL(address.c_str()); }

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <csignal>
 
 #include "system.hpp"
@@ -13,9 +14,9 @@
 namespace cli {
 namespace {
 
-volatile std::sig_atomic_t interruption = 0;
+std::atomic<bool> interruption{false};
 
-extern "C" void note_interruption(int /*signal*/) { interruption = 1; }
+extern "C" void note_interruption(int /*signal*/) { interruption = true; }
 
 }  // namespace
 
@@ -43,7 +44,7 @@ bool interrupted() {
             // A closed pipe or a full quota shows as a failed write instead.
             return std::signal(number, number == SIGPIPE || number == SIGXFSZ ? SIG_IGN : note_interruption) != SIG_ERR;
         });
-    return listening && interruption != 0;
+    return listening && interruption;
 }
 
 struct Keyboard::Mode : termios {};

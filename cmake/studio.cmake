@@ -1,11 +1,9 @@
 # Bundles the studio's page, and lists its files in `studio_files` for attacca_embed.
-find_program(ATTACCA_NPM npm REQUIRED)
 set(modules ${PROJECT_SOURCE_DIR}/node_modules)
 add_custom_command(
   OUTPUT ${modules}/.package-lock.json
-  COMMAND ${ATTACCA_NPM} ci --include=dev --ignore-scripts --loglevel=error
-  DEPENDS ${PROJECT_SOURCE_DIR}/package-lock.json
-  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_LIST_DIR}/node_modules.cmake
+  DEPENDS ${PROJECT_SOURCE_DIR}/package-lock.json)
 
 set(bundles served.js shared.js worklet.js studio.css)
 set(studio_files studio/index.html=${PROJECT_SOURCE_DIR}/studio/index.html)

@@ -33,8 +33,7 @@ need_build_tools() {
 }
 
 need_node_modules() {
-  [ "$root/node_modules/.package-lock.json" -nt "$root/package-lock.json" ] ||
-    (cd "$root" && npm ci --include=dev --ignore-scripts --loglevel=error)
+  cmake -P "$root/cmake/node_modules.cmake"
 }
 
 # Debian 12's Emscripten is too old for C++20, so this takes $EMSCRIPTEN, or else sets up conda-forge's.
@@ -58,10 +57,20 @@ configure() {
   cmake -S "$root" --preset "$preset" --log-level=WARNING "$@" >/dev/null
 }
 
+# configure_release [OPTION]...
+configure_release() {
+  local vorbis=$root/build/libraries/vorbis/usr/lib
+  "$root/scripts/libraries" vorbis || {
+    echo "Debian's source of libvorbis was not to be had, so this build uses the system's library." >&2
+    vorbis=
+  }
+  configure release "-DATTACCA_OWN_VORBIS=$vorbis" "$@"
+}
+
 build_tests() {
   need_build_tools
   need libgtest-dev libgmock-dev
-  configure release -DATTACCA_BUILD_TESTS=ON -DATTACCA_STRICT=ON
+  configure_release -DATTACCA_BUILD_TESTS=ON -DATTACCA_STRICT=ON
   cmake --build "$root/build/release"
 }
 

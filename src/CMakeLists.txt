@@ -18,14 +18,17 @@ target_include_directories(attacca_objects SYSTEM PUBLIC ${ATTACCA_TOML_INCLUDE}
                                                          ${ATTACCA_XXHASH_INCLUDE} ${ATTACCA_FLOAT_INCLUDE})
 target_compile_definitions(attacca_objects PRIVATE ATTACCA_BUILDING ATTACCA_VERSION="${PROJECT_VERSION}"
                                                    TOML_HEADER_ONLY=1 TOML_EXCEPTIONS=0 XXH_INLINE_ALL)
-target_link_libraries(attacca_objects PUBLIC PkgConfig::attacca_deps Threads::Threads nlohmann_json::nlohmann_json
-                                             tl::expected)
+if(ATTACCA_OWN_VORBIS)
+  set(own_vorbis ${ATTACCA_OWN_VORBIS}/libvorbis.a ${ATTACCA_OWN_VORBIS}/libogg.a)
+endif()
+target_link_libraries(attacca_objects PUBLIC ${own_vorbis} PkgConfig::attacca_deps Threads::Threads
+                                             nlohmann_json::nlohmann_json tl::expected)
 
 target_compile_options(attacca_objects PUBLIC -fno-math-errno)
 
 attacca_compile_by_folder(attacca_objects api compiler)
-# Highway includes this file again for each instruction set.
-set_source_files_properties(dsp/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Highway includes these files again for each instruction set.
+set_source_files_properties(codec/rounding.cpp dsp/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(EMSCRIPTEN AND PROJECT_IS_TOP_LEVEL)
   return()
@@ -37,8 +40,9 @@ if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT ATTACCA_SANITIZE)
   add_custom_command(
     OUTPUT ${static_objects}
     COMMAND ${CMAKE_LINKER} -r --force-group-allocation -o ${static_objects} $<TARGET_OBJECTS:attacca_objects>
+            ${own_vorbis}
     COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=attacca_* ${static_objects}
-    DEPENDS attacca_objects $<TARGET_OBJECTS:attacca_objects>
+    DEPENDS attacca_objects $<TARGET_OBJECTS:attacca_objects> ${own_vorbis}
     COMMAND_EXPAND_LISTS VERBATIM)
   # objcopy cannot make a "unique" symbol local.
   target_compile_options(attacca_objects PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique> -fno-lto)
@@ -49,6 +53,7 @@ endif()
 add_library(attacca_static STATIC ${static_objects})
 target_compile_definitions(attacca_static INTERFACE ATTACCA_STATIC)
 add_library(attacca_shared SHARED $<TARGET_OBJECTS:attacca_objects>)
+target_link_libraries(attacca_shared PRIVATE ${own_vorbis})
 set_target_properties(attacca_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   target_link_options(attacca_shared PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map

@@ -16,6 +16,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* unreadable = "it could not be read to its end";
+constexpr std::string_view misspelt = "there is no such file; did you mean '";
 
 class DiskFile final : public File {
 public:
@@ -80,14 +81,18 @@ Result<std::unique_ptr<File>> open_on_disk(const std::string& path) {
     const auto size = static_cast<std::int64_t>(fs::file_size(native, error));
     if (error == std::errc::no_such_file_or_directory) {
         const auto other = respelt(native);
-        return fail(other ? fmt::format("there is no such file; did you mean '{}'?", utf8_path(*other))
-                          : "there is no such file");
+        return fail(other ? fmt::format("{}{}'?", misspelt, utf8_path(*other)) : "there is no such file");
     }
     if (error == std::errc::not_supported) return fail("it is not an ordinary file");
     if (error) return fail(lower_case(error.message()));
     std::ifstream stream{native, std::ios::binary};
     if (!stream) return fail(lower_case(std::generic_category().message(errno)));
     return std::make_unique<DiskFile>(std::move(stream), size);
+}
+
+std::string cause_seen_from(const std::string& folder, std::string cause) {
+    if (cause.starts_with(std::string{misspelt} + folder)) cause.erase(misspelt.size(), folder.size());
+    return cause;
 }
 
 Result<Buffer> read_whole(File& file) {

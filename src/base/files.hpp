@@ -48,6 +48,8 @@ private:
 using OpenFile = std::function<Result<std::unique_ptr<File>>(const std::string& path)>;
 
 Result<std::unique_ptr<File>> open_on_disk(const std::string& path);
+// The cause of an error in opening, with any path that it suggests made relative to `folder`.
+std::string cause_seen_from(const std::string& folder, std::string cause);
 // The bytes must outlive it.
 std::unique_ptr<File> file_in_memory(Bytes bytes);
 Result<Buffer> read_whole(File& file);

@@ -23,12 +23,7 @@ const T* file_at(Build& build, const Value& path, std::map<std::string, T>& load
     Result<T> result = build.source.packed ? fail("the bank does not hold it") : load(build.open, full);
     if (result) return &loaded.emplace(key, std::move(*result)).first->second;
 
-    // A suggested spelling is a whole path, but the score needs it from its own folder.
-    std::string cause = result.error().message;
-    const std::string lead = "did you mean '";
-    const std::string folder = full.substr(0, full.size() - key.size());
-    if (const std::size_t at = cause.find(lead + folder); at != std::string::npos)
-        cause.erase(at + lead.size(), folder.size());
+    const std::string cause = cause_seen_from(full.substr(0, full.size() - key.size()), result.error().message);
     path.error(fmt::format("cannot {} '{}': {}", verb, *written, cause));
     return nullptr;
 }

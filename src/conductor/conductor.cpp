@@ -9,6 +9,7 @@
 #include "conductor/rules.hpp"
 #include "conductor/stingers.hpp"
 #include "conductor/sync_point.hpp"
+#include "conductor/targets.hpp"
 
 namespace attacca {
 namespace {
@@ -113,26 +114,11 @@ Frame Conductor::cut_to_next_bar(Frame now) {
 
 bool Conductor::knows(const Command& command) const {
     using enum Command::Kind;
-    const auto in = [&](const auto& catalog) {
+    const auto has_target = [&](const auto& catalog, const char* /*noun*/) {
         return command.target == Id<Command>::none || catalog.declared({command.target});
     };
-    switch (command.kind) {
-        case state:
-        case forget: return in(score_->states);
-        case set:
-            return in(score_->parameters) &&
-                   score_->parameters[command.id<Parameter>()].clamped(command.value) == command.value;
-        case event: return in(score_->events);
-        case stinger: return in(score_->stingers);
-        case seek: return in(score_->markers);
-        case duck:
-        case unduck:
-        case key: return in(score_->ducks);
-        case volume:
-        case mute:
-        case lowpass: return in(score_->buses);
-        default: return command.kind != restore && command.kind != swap;
-    }
+    if (!with_targets(*score_, command.kind, command.kind != restore && command.kind != swap, has_target)) return false;
+    return command.kind != set || score_->parameters[command.id<Parameter>()].clamped(command.value) == command.value;
 }
 
 void Conductor::run(Frame now) {

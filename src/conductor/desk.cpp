@@ -17,11 +17,10 @@ Desk::Desk(const Score& score, Clock clock) : score_(&score), clock_(clock), duc
 }
 
 void Desk::move(Fader& fader, float to, Frame now, double seconds, Curve curve, bool unheard) const {
-    const Frames length = clock_.frames(seconds);
     if (unheard) {
         fader = Fader::steady(to);
     } else {
-        fader.hurry_to(now, to, length > clock_.cut() ? Fade{now, length, curve} : Fade{now, clock_.cut()});
+        fader.hurry_to(now, to, fade_from(now, seconds, curve, clock_));
     }
 }
 

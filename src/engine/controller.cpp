@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "engine/cue_file.hpp"
 #include "engine/save.hpp"
 #include "score/resolver.hpp"
@@ -166,11 +168,26 @@ Result<> Controller::post(std::vector<Outstanding> batch) {
     return {};
 }
 
-// The names that have ever been used say cheaply whether the limit can have been reached.
-bool Controller::has_room_for_tag(const std::string& tag) {
+// Whether the limit holds from now until the last tag that waits for a later frame.
+bool Controller::has_room_for_tag(const Cue& cue) {
+    // The names that have ever been used say cheaply whether the limit can be reached.
     if (tags_.size() < limits::tags_set) return true;
     const Still still = foresee();
-    return still.show.tags.size() < limits::tags_set || std::ranges::count(still.show.tags, tag) > 0;
+    std::multimap<Frame, Command> changes;
+    for (const auto& [number, each] : outstanding_) {
+        const Dispatch& waiting = each.dispatch;
+        if (waiting.at && !waiting.command.tag.empty()) changes.emplace(*waiting.at, waiting.command);
+    }
+    changes.emplace(cue.at.value_or(Frame{}), Command{.kind = Kind::tag, .tag = cue.name});
+    std::set<std::string_view> set(still.show.tags.begin(), still.show.tags.end());
+    return std::ranges::all_of(changes, [&](const auto& change) {
+        if (change.second.kind == Kind::tag) {
+            set.insert(change.second.tag);
+        } else {
+            set.erase(change.second.tag);
+        }
+        return set.size() <= limits::tags_set;
+    });
 }
 
 Result<> Controller::send(const Cue& cue) {
@@ -182,7 +199,7 @@ Result<> Controller::send(const Cue& cue) {
         clip = load_clip(settings_.open, path_beside("", cue.name));
         lock.lock();
     }
-    if (cue.kind == Kind::tag && !cue.at && !has_room_for_tag(cue.name)) return too_many_tags();
+    if (cue.kind == Kind::tag && !has_room_for_tag(cue)) return too_many_tags();
     auto prepared = prepare(cue);
     if (!prepared) return pass_on(prepared);
     std::vector<Outstanding> batch;

@@ -89,7 +89,7 @@ private:
     Result<Outstanding> prepare(const Cue& cue);
     Result<> prepare_file(const std::string& name, bool forgetting, std::vector<Outstanding>& batch,
                           std::optional<LoadedClip> loaded);
-    bool has_room_for_tag(const std::string& tag);
+    bool has_room_for_tag(const Cue& cue);
     Result<> prepare_restore(const Cue& cue, std::vector<Outstanding>& batch);
     Outstanding prepare_swap(std::shared_ptr<const Score> score, const std::vector<Outstanding>& batch);
     [[nodiscard]] const Stage& stage_after(const std::vector<Outstanding>& batch) const;

@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "compiler/units.hpp"
+#include "conductor/targets.hpp"
 
 namespace attacca {
 namespace {
@@ -41,25 +42,14 @@ Result<> aim_seek(Command& command, const Score& score, const Cue& cue) {
 }
 
 Result<> aim(Command& command, const Score& score, const Cue& cue) {
-    switch (cue.kind) {
-        case Kind::state: return cue.is_file ? Result<>{} : aim(command, score.states, "state", cue.name);
-        case Kind::forget: return cue.name.empty() ? Result<>{} : aim(command, score.states, "state", cue.name);
-        case Kind::set: return aim(command, score.parameters, "parameter", cue.name);
-        case Kind::event: return aim(command, score.events, "event", cue.name);
-        case Kind::stinger: return aim(command, score.stingers, "stinger", cue.name);
-        case Kind::seek: return aim_seek(command, score, cue);
-        case Kind::duck:
-        case Kind::unduck:
-        case Kind::key: return aim(command, score.ducks, "duck", cue.name);
-        case Kind::volume:
-        case Kind::mute:
-        case Kind::lowpass: return aim(command, score.buses, "bus", cue.name);
-        case Kind::tag:
-        case Kind::untag:
-            command.tag = cue.name;
-            return within(static_cast<double>(cue.name.size()), 1, longest_tag, "the length of a tag");
-        default: return {};
+    if (cue.kind == Kind::seek) return aim_seek(command, score, cue);
+    if (cue.kind == Kind::tag || cue.kind == Kind::untag) {
+        command.tag = cue.name;
+        return within(static_cast<double>(cue.name.size()), 1, longest_tag, "the length of a tag");
     }
+    if (cue.is_file || (cue.kind == Kind::forget && cue.name.empty())) return {};
+    return with_targets(score, cue.kind, Result<>{},
+                        [&](const auto& catalog, const char* noun) { return aim(command, catalog, noun, cue.name); });
 }
 
 Result<> check_numbers(const Cue& cue) {

@@ -29,12 +29,13 @@ std::shared_ptr<Stage> Loader::playing() {
 
 void Loader::step() {
     wires_.has_worker = true;
-    playing()->store.work();
+    const std::shared_ptr<Stage> current = playing();
+    current->store.work();
     // One that is waiting for its bar is being kept warm.
     std::unique_lock lock{stages_lock_};
     const std::shared_ptr<Stage> newest = stages_.back();
     lock.unlock();
-    newest->store.work();
+    if (newest != current) newest->store.work();
 }
 
 }  // namespace attacca

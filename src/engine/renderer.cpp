@@ -3,17 +3,13 @@
 #include <algorithm>
 
 #include "dsp/envelope.hpp"
-#include "score/resolver.hpp"
+#include "engine/forecast.hpp"
 
 namespace attacca {
 namespace {
 
 constexpr Frames look_ahead_interval{2048};
 constexpr double notice_seconds = 0.5;
-
-bool later(const Dispatch& one, const Dispatch& other) {
-    return std::tie(one.at, one.number) > std::tie(other.at, other.number);
-}
 
 void silence(const Output& output, Frames done, Frames count) {
     const std::int64_t width = output.second != nullptr ? 1 : 2;
@@ -45,7 +41,7 @@ void Renderer::receive() {
         if (!wires_.commands.try_dequeue(dispatch)) return;
         dispatch.at = std::max(dispatch.at.value_or(now_), now_);
         waiting_.push(dispatch);
-        std::ranges::push_heap(waiting_, later);
+        std::ranges::push_heap(waiting_, comes_later);
     }
 }
 
@@ -55,12 +51,10 @@ void Renderer::acknowledge(const Dispatch& dispatch) {
 }
 
 void Renderer::move_gate(float to, double seconds) {
-    const Frames length = clock_.frames(seconds);
     if (nothing_heard() && (seconds == 0 || to == 0)) {
         gate_ = Fader::steady(to);
     } else {
-        gate_.hurry_to(now_, to,
-                       length > clock_.cut() ? Fade{now_, length, Curve::equal_power} : Fade{now_, clock_.cut()});
+        gate_.hurry_to(now_, to, fade_from(now_, seconds, Curve::equal_power, clock_));
     }
 }
 
@@ -127,7 +121,7 @@ void Renderer::obey(const Dispatch& dispatch) {
 // Commands wait while a restore fades the old music out, or they would be applied to it and lost.
 void Renderer::obey_due_commands() {
     for (finish_restoring(); !restoring_ && !waiting_.empty() && waiting_[0].at <= now_; finish_restoring()) {
-        std::ranges::pop_heap(waiting_, later);
+        std::ranges::pop_heap(waiting_, comes_later);
         Dispatch dispatch = waiting_[waiting_.size() - 1];
         waiting_.pop();
         dispatch.at = now_;
@@ -192,29 +186,14 @@ bool Renderer::mix(std::span<const Output> outputs, Frames done, Frame stop) {
     return all_named;
 }
 
-// The first that is near, and that plays the music which is playing.
-std::optional<ComingState> Renderer::coming_state() const {
-    const Score& score = *stage_->score;
-    const Performance& show = stage_->conductor.performance();
-    const Dispatch* first = nullptr;
-    for (const Dispatch& each : waiting_) {
-        if (each.command.kind == Command::Kind::state && (first == nullptr || later(*first, each))) first = &each;
-    }
-    if (first == nullptr || !show.current || *first->at > now_ + clock_.frames(notice_seconds)) return std::nullopt;
-    Situation situation = show.situation;
-    situation.state = first->command.id<State>();
-    if (!score.states.declared(situation.state) || score.states[situation.state].music != show.current_deck()->music)
-        return std::nullopt;
-    return ComingState{*first->at - offset_, situation.state, resolve_layers(score, situation)};
-}
-
 bool Renderer::look_ahead() {
     if (now_ < next_look_ahead_ || !wires_.has_worker.load(std::memory_order_relaxed)) return false;
     next_look_ahead_ = now_ + look_ahead_interval;
     const Performance& show = stage_->conductor.performance();
     bool asked = false;
     if (stage_->store.decodes()) {
-        const std::optional<ComingState> coming = coming_state();
+        auto coming = forecast_mix(*stage_->score, show, waiting_, now_ + clock_.frames(notice_seconds));
+        if (coming) coming->at = coming->at - offset_;
         asked = stage_->look_ahead(show, music_now(), clock_, coming ? &*coming : nullptr);
     }
     return (reloading_ && reloading_->stage->warm_up(show.plan, music_now())) || asked;

@@ -46,7 +46,6 @@ private:
     // Returns the frame on which there is next something to decide.
     Frame conduct();
     bool mix(std::span<const Output> outputs, Frames done, Frame stop);
-    [[nodiscard]] std::optional<ComingState> coming_state() const;
     // True if the worker has been given work.
     bool look_ahead();
     void publish();

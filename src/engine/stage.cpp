@@ -35,7 +35,7 @@ Stage::Stage(std::shared_ptr<const Score> compiled, const Settings& settings, co
       bus_outputs(score->buses.slots()),
       interleaved(bus_outputs.size() * static_cast<std::size_t>(Mixer::longest_slice.count) * 2 * sizeof(float)) {}
 
-bool Stage::look_ahead(const Performance& show, Frame now, Clock clock, const ComingState* coming) {
+bool Stage::look_ahead(const Performance& show, Frame now, Clock clock, const ComingMix* coming) {
     bool asked = mixer.decode_ahead(now, coming);
     // The disk is asked for the next pass before that has voices.
     for (const Deck& deck : show.decks) {

@@ -51,7 +51,7 @@ struct Stage {
     Stage(std::shared_ptr<const Score> compiled, const Settings& settings, const Stage* before);
 
     // Has the worker make ready what the performance is about to play. True if it has been given work.
-    bool look_ahead(const Performance& show, Frame now, Clock clock, const ComingState* coming);
+    bool look_ahead(const Performance& show, Frame now, Clock clock, const ComingMix* coming);
     // The same before this stage has taken over, so that music which goes on does not find it cold.
     bool warm_up(const Plan& plan, Frame now);
 

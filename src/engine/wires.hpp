@@ -5,6 +5,7 @@
 #include <atomic>
 #include <cstdint>
 #include <optional>
+#include <tuple>
 
 #include "base/limits.hpp"
 #include "conductor/command.hpp"
@@ -25,6 +26,10 @@ struct Dispatch {
     // A new score that waits for the next bar.
     bool on_the_bar = false;
 };
+
+inline bool comes_later(const Dispatch& one, const Dispatch& other) {
+    return std::tie(one.at, one.number) > std::tie(other.at, other.number);
+}
 
 struct Receipt {
     std::uint64_t number = 0;

@@ -147,7 +147,7 @@ void Mixer::mix(const Plan& plan, const Controls& controls, Frame begin, Frame e
     store_.age(clock_.seconds_between({begin}, {end}));
 }
 
-bool Mixer::decode_ahead(Frame now, const ComingState* coming) {
+bool Mixer::decode_ahead(Frame now, const ComingMix* coming) {
     bool asked = false;
     for (const Track& track : tracks_) {
         const auto own = [&](Frame at) {

@@ -15,8 +15,8 @@
 
 namespace attacca {
 
-// A state that the game has asked for on a later frame, which the plan knows nothing of yet.
-struct ComingState {
+// A mix that the game has asked for on a later frame, which the plan knows nothing of yet.
+struct ComingMix {
     Frame at;
     StateId state;
     LayerSet layers;
@@ -51,7 +51,7 @@ public:
     // `outputs` has a place for each bus. A bus with an output is written there instead of to its parent.
     void mix(const Plan& plan, const Controls& controls, Frame begin, Frame end, std::span<float* const> outputs);
     // True if the worker has been given something to decode.
-    bool decode_ahead(Frame now, const ComingState* coming = nullptr);
+    bool decode_ahead(Frame now, const ComingMix* coming = nullptr);
 
     // Of the buses that key a duck, since they were cleared.
     std::span<float> bus_peaks() { return bus_peaks_; }

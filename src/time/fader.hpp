@@ -17,6 +17,12 @@ struct Fade {
     [[nodiscard]] Frame end() const { return start + length; }
 };
 
+// One that is too short to be smooth becomes a cut.
+inline Fade fade_from(Frame start, double seconds, Curve curve, Clock clock) {
+    const Frames length = clock.frames(seconds);
+    return length > clock.cut() ? Fade{start, length, curve} : Fade{start, clock.cut()};
+}
+
 struct Ramp {
     Fade fade;
     float from = 1;

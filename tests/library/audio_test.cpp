@@ -164,17 +164,27 @@ TEST_F(Sound, WithAWorkerTheRenderCallDecodesNothingThatWasPlanned) {
     EXPECT_EQ(engine.snapshot()->late_reads, 1U);
 }
 
-TEST_F(Sound, AStateThatIsSentForALaterFrameIsDecodedAheadToo) {
+TEST_F(Sound, WhatACommandForALaterFrameWillWakeIsDecodedAheadToo) {
     write("a.ogg", tones(2 * bar));
-    const std::string cues = "0.5 state off\n2.5 state on";
-    const auto engine = start(compile(on_and_off("a.ogg")), cues, {.flags = ATTACCA_NO_CACHE});
-    std::vector<Audio> blocks;
-    for (int block = 0; block < 300; ++block) {
-        engine.work();
-        blocks.push_back(listen(engine, 512).audio);
+    const std::string text = on_and_off("a.ogg") + R"(
+        parameters.danger = {}
+        layers = [{ id = "danger", stem = "a", when = { danger = [0.5, 1] } },
+                  { id = "night", stem = "a", when = { tag = "Night" } }])";
+    for (const std::string waking : {"state on", "set danger 0.1\n2.51 set danger 1", "tag Night.Late"}) {
+        const std::string cues = "0 state off\n2.5 " + waking;
+        const std::string score = waking == "state on" ? on_and_off("a.ogg") : text;
+        const auto engine = start(compile(score), cues, {.flags = ATTACCA_NO_CACHE});
+        std::vector<Audio> blocks;
+        std::uint64_t at_the_start = 0;
+        for (int block = 0; block < 300; ++block) {
+            if (block == 10) at_the_start = engine.snapshot()->late_reads;
+            engine.work();
+            blocks.push_back(listen(engine, 512).audio);
+        }
+        EXPECT_EQ(engine.snapshot()->late_reads, at_the_start) << waking;
+        EXPECT_GT(peak(blocks.back()), 0.01) << waking;
+        EXPECT_EQ(largest_difference(joined(blocks), perform(score, cues, 300 * 512).audio), 0) << waking;
     }
-    EXPECT_EQ(engine.snapshot()->late_reads, 1U);
-    EXPECT_EQ(largest_difference(joined(blocks), perform(on_and_off("a.ogg"), cues, 300 * 512).audio), 0);
 }
 
 TEST_F(Sound, TheCacheKeepsToItsBudgetAndSavesLaterPasses) {

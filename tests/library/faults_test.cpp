@@ -82,6 +82,21 @@ TEST_F(Faults, OneTagTooManyIsRefused) {
     EXPECT_TRUE(engine.set_tag("7") && engine.set_tag("7", false) && engine.set_tag("more"));
 }
 
+TEST_F(Faults, TheLimitOnTagsHoldsOnLaterFramesToo) {
+    const auto engine = start(compile(compressed));
+    const auto send = [&](attacca_command_type type, const std::string& tag, std::int64_t frame) {
+        return engine.send({.type = type, .name = tag.c_str(), .frame = frame}).code();
+    };
+    for (int number = 0; number < 256; ++number)
+        ASSERT_EQ(send(ATTACCA_DO_TAG, std::to_string(number), 100), ATTACCA_OK);
+    EXPECT_EQ(send(ATTACCA_DO_TAG, "more", 300), ATTACCA_BAD_ARGUMENT);
+    EXPECT_EQ(send(ATTACCA_DO_UNTAG, "7", 200), ATTACCA_OK);
+    EXPECT_EQ(engine.set_tag("more").code(), ATTACCA_BAD_ARGUMENT);
+    EXPECT_EQ(send(ATTACCA_DO_TAG, "more", 300), ATTACCA_OK);
+    listen(engine, 512);
+    EXPECT_THAT(attacca::items(engine.snapshot()->tags), testing::Contains(testing::StrEq("more")));
+}
+
 TEST_F(Faults, AnEngineWithABusyThreadIsDestroyedInMidFade) {
     const Audio expected = perform(compressed, "@512 state b", 2048).audio;
     for (int round = 0; round < 20; ++round) {

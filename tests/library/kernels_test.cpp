@@ -12,9 +12,10 @@ TEST_F(InstructionSets, AllGiveTheSameBits) {
     write("b.wav", noise(30011, 2), 44100);
     write("c.wav", noise(30011, 3), 35467);
     write("d.wav", noise(30011, 4), 96000);
+    write("e.ogg", scaled(noise(30011, 5), 2));
     const auto score = compile(R"(start = "x"
-        segments.s.stems = { a = "a.flac", b = "b.wav", c = "c.wav", d = "d.wav" }
-        states.x = { play = "s", mix = { a = -1, b = -7 } }
+        segments.s.stems = { a = "a.flac", b = "b.wav", c = "c.wav", d = "d.wav", e = "e.ogg" }
+        states.x = { play = "s", mix = { a = -1, b = -7, e = -5 } }
         states.y = { play = "s", mix = { a = -9, c = -2, d = -3 } }
         buses.music.gain = -1.5)");
     const auto render = [&] { return listen(start(score, "0.1 state y\n0.9 volume music -4"), 2 * second, 0).audio; };
