@@ -111,7 +111,7 @@ struct Snapshot : attacca_snapshot {
         voices = static_cast<std::uint32_t>(show.plan.voices.size());
         voices_heard = static_cast<std::uint32_t>(bulletin.voices_heard);
         voices_refused = show.voices_refused;
-        memory = view.stage.store.bytes_fixed() + bulletin.bytes_cached;
+        memory = view.stage.store->bytes_fixed() + bulletin.bytes_cached;
         late_reads = bulletin.mishaps.late_reads;
         dropouts = bulletin.mishaps.dropouts;
         failed_reads = bulletin.mishaps.failed_reads;

@@ -101,7 +101,7 @@ void Scene::render(const std::function<void(std::span<const float>)>& listener) 
     const auto first = std::ranges::find(cues, Command::Kind::state, &Cue::kind);
     if (first != cues.end()) started->start = score->states.find(first->name);
     if (started->start) started->states[started->start].stinger = {};
-    Engine engine{{.clock = {rate}, .own_thread = false}, started};
+    Engine engine{{.clock = {rate}, .own_thread = false, .store = store}, started};
     for (const Cue& each : cues) std::ignore = engine.controller().send(each);
     std::vector<float> samples;
     for (std::int64_t left = frame_at(seconds); left > 0; left -= block) {
@@ -123,6 +123,7 @@ std::function<Excerpt()> Scene::excerpt(double mark) const {
     constexpr double after = 3;
     Scene scene = *this;
     scene.seconds = mark + after;
+    scene.store = nullptr;
     return [scene, mark] {
         Excerpt excerpt{{}, scene.rate, std::min(mark, double{before})};
         std::int64_t unwanted = 2 * scene.frame_at(mark - excerpt.mark);
@@ -145,6 +146,8 @@ std::function<Excerpt()> Scene::excerpt(double mark) const {
 Samples samples_of(std::span<const float> audio) {
     return {std::as_bytes(audio).data(), std::ssize(audio) / 2, Storage::floats};
 }
+
+float peak_of(std::span<const float> audio) { return best_kernels().peak_of_floats(audio.data(), audio.size() / 2); }
 
 Score at_rest(Score score) {
     score.start = {};

@@ -9,6 +9,10 @@
 #include "codec/storage.hpp"
 #include "engine/cue.hpp"
 
+namespace attacca {
+class SampleStore;
+}
+
 namespace attacca::authoring {
 
 // A short performance on the real engine, of a score that may have been altered to show one thing.
@@ -17,6 +21,8 @@ struct Scene {
     double seconds = 0;
     int rate = 48000;
     std::vector<Cue> cues{};
+    // As in an engine's settings.
+    std::shared_ptr<SampleStore> store{};
 
     void cue(double at, Cue given);
     // Starts in a state, with the parameters and tags that make it loudest, at a position in its first segment.
@@ -29,6 +35,7 @@ struct Scene {
 };
 
 Samples samples_of(std::span<const float> audio);
+float peak_of(std::span<const float> audio);
 
 // The score with nothing in it that changes the state by itself, or leaves a stem out by chance.
 Score at_rest(Score score);

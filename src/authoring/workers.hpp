@@ -15,6 +15,8 @@ inline Progress part_of(const Progress& whole, double begin, double end) {
     return [=](double share) { whole(begin + (share * (end - begin))); };
 }
 
+inline std::size_t worker_count() { return std::clamp(std::thread::hardware_concurrency(), 1U, 16U); }
+
 // Calls `job` with each index, on every core, and returns the results in order.
 template <class Job>
 auto for_each_index(std::size_t count, const Progress& progress, Job job) {
@@ -32,7 +34,7 @@ auto for_each_index(std::size_t count, const Progress& progress, Job job) {
         }
     };
     std::vector<std::future<void>> helpers;
-    while (helpers.size() + 1 < std::min<std::size_t>({count, std::thread::hardware_concurrency(), 16}))
+    while (helpers.size() + 1 < std::min(count, worker_count()))
         helpers.push_back(std::async(std::launch::async, work, false));
     work(true);
     for (std::future<void>& helper : helpers) helper.get();

@@ -104,7 +104,7 @@ Controller::Outstanding Controller::prepare_swap(std::shared_ptr<const Score> sc
     auto stage = std::make_shared<Stage>(std::move(score), settings_, &stage_after(batch));
     // No other thread has it yet. First the disk is read, and then what came is decoded.
     const Still& still = catch_up().still;
-    for (int round = 0; round < 2 && stage->warm_up(still.show.plan, still.now); ++round) stage->store.work();
+    for (int round = 0; round < 2 && stage->warm_up(still.show.plan, still.now); ++round) stage->store->work();
     return {{.command = {Kind::swap}, .stage = stage.get()}, stage};
 }
 

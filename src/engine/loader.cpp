@@ -11,7 +11,7 @@ Loader::~Loader() {
 
 void Loader::add(std::shared_ptr<Stage> stage) {
     const std::scoped_lock lock{stages_lock_};
-    if (own_thread_ && stage->store.decodes() && !thread_.joinable()) {
+    if (own_thread_ && stage->store->decodes() && !thread_.joinable()) {
         thread_ = std::thread{[this] {
             while (wires_.bell.wait() && !quitting_) step();
         }};
@@ -30,12 +30,12 @@ std::shared_ptr<Stage> Loader::playing() {
 void Loader::step() {
     wires_.has_worker = true;
     const std::shared_ptr<Stage> current = playing();
-    current->store.work();
+    current->store->work();
     // One that is waiting for its bar is being kept warm.
     std::unique_lock lock{stages_lock_};
     const std::shared_ptr<Stage> newest = stages_.back();
     lock.unlock();
-    if (newest != current) newest->store.work();
+    if (newest != current) newest->store->work();
 }
 
 }  // namespace attacca

@@ -191,7 +191,7 @@ bool Renderer::look_ahead() {
     next_look_ahead_ = now_ + look_ahead_interval;
     const Performance& show = stage_->conductor.performance();
     bool asked = false;
-    if (stage_->store.decodes()) {
+    if (stage_->store->decodes()) {
         auto coming = forecast_mix(*stage_->score, show, waiting_, now_ + clock_.frames(notice_seconds));
         if (coming) coming->at = coming->at - offset_;
         asked = stage_->look_ahead(show, music_now(), clock_, coming ? &*coming : nullptr);
@@ -209,7 +209,7 @@ void Renderer::publish() {
     bulletin.paused = paused_;
     bulletin.stem_peaks = stage_->mixer.stem_peaks();
     bulletin.voices_heard = frozen() ? 0 : stage_->mixer.voices_heard();
-    bulletin.bytes_cached = stage_->store.bytes_cached();
+    bulletin.bytes_cached = stage_->store->bytes_cached();
     bulletin.mishaps = mishaps();
     bulletin.lost_events = lost_events_;
     stage_->bulletins.publish();
@@ -232,7 +232,7 @@ bool Renderer::run(std::span<const Output> outputs, Frames frames, bool waits_fo
     receive();
     while (now_ < end) {
         obey_due_commands();
-        stage_->store.wait_for_disk(waits_for_disk);
+        stage_->store->wait_for_disk(waits_for_disk);
         Frame stop = std::min({end, now_ + Mixer::longest_slice, reloads_at_});
         if (!restoring_ && !waiting_.empty()) stop = std::min(stop, waiting_[0].at.value_or(end));
         if (!frozen()) stop = std::min(stop, conduct());
@@ -241,7 +241,7 @@ bool Renderer::run(std::span<const Output> outputs, Frames frames, bool waits_fo
         now_ = stop;
     }
 
-    if (reloading_) reloading_->stage->store.age(clock_.seconds_between({begin}, {end}));
+    if (reloading_) reloading_->stage->store->age(clock_.seconds_between({begin}, {end}));
     const bool has_work = look_ahead() || stage_ != first_stage;
     publish();
     wires_.generation.store(stage_->generation, std::memory_order_release);

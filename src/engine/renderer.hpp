@@ -34,7 +34,7 @@ private:
     [[nodiscard]] bool nothing_heard() const { return !stage_->conductor.performance().started; }
 
     bool run(std::span<const Output> outputs, Frames frames, bool waits_for_disk);
-    [[nodiscard]] Mishaps mishaps() const { return mishaps_before_ + stage_->store.mishaps(); }
+    [[nodiscard]] Mishaps mishaps() const { return mishaps_before_ + stage_->store->mishaps(); }
     void receive();
     void obey_due_commands();
     void obey(const Dispatch& dispatch);

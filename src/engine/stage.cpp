@@ -21,15 +21,19 @@ std::size_t likely_streams(const Score& score) {
 
 }  // namespace
 
+std::shared_ptr<SampleStore> store_for(const Score& score, std::size_t cache_bytes) {
+    return std::make_shared<SampleStore>(clips_of(score), cache_bytes, likely_streams(score));
+}
+
 Stage::Stage(std::shared_ptr<const Score> compiled, const Settings& settings, const Stage* before)
     : score(std::move(compiled)),
       generation(before != nullptr ? before->generation + 1 : 0),
       voice_room(std::max(voices_needed(*score), before != nullptr ? before->voice_room : 0)),
       changes(before != nullptr ? ScoreChanges{*before->score, *score} : ScoreChanges{}),
-      store(clips_of(*score), settings.cache_bytes, likely_streams(*score)),
+      store(settings.store && before == nullptr ? settings.store : store_for(*score, settings.cache_bytes)),
       conductor(*score, settings.clock, voice_room, settings.seed),
       desk(*score, settings.clock),
-      mixer(*score, settings.clock, voice_room, store, settings.meters, before != nullptr ? &before->mixer : nullptr),
+      mixer(*score, settings.clock, voice_room, *store, settings.meters, before != nullptr ? &before->mixer : nullptr),
       spare_memory(mixer.blank_memory()),
       bulletins({.still = {conductor.performance(), spare_memory, {}}, .stem_peaks = mixer.stem_peaks()}),
       bus_outputs(score->buses.slots()),
@@ -49,15 +53,15 @@ bool Stage::look_ahead(const Performance& show, Frame now, Clock clock, const Co
             const Recording& recording = score->recordings[clip.index];
             if (part.takes.size() > 1 || !recording.clip || !recording.clip->streams()) continue;
             const double from = std::max(segment.pickup + pass.from - early, 0.0);
-            asked |= store.fetch(clip.index, std::llround(from * recording.rate),
-                                 std::llround((from + wanted) * recording.rate));
+            asked |= store->fetch(clip.index, std::llround(from * recording.rate),
+                                  std::llround((from + wanted) * recording.rate));
         }
     }
     return asked;
 }
 
 bool Stage::warm_up(const Plan& plan, Frame now) {
-    if (!store.decodes()) return false;
+    if (!store->decodes()) return false;
     mixer.follow(plan, now);
     return mixer.decode_ahead(now);
 }

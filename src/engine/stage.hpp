@@ -22,7 +22,11 @@ struct Settings {
     bool meters = false;
     bool record = false;
     OpenFile open = open_on_disk;
+    // For the first score: a store of the same recordings that no other engine is using, with what it has decoded.
+    std::shared_ptr<SampleStore> store{};
 };
+
+std::shared_ptr<SampleStore> store_for(const Score& score, std::size_t cache_bytes);
 
 // The music at one moment: enough to go on from there with the same samples.
 struct Still {
@@ -59,7 +63,7 @@ struct Stage {
     const std::uint64_t generation;
     const std::size_t voice_room;
     const ScoreChanges changes;
-    SampleStore store;
+    const std::shared_ptr<SampleStore> store;
     Conductor conductor;
     Desk desk;
     Mixer mixer;

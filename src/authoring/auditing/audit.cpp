@@ -57,7 +57,8 @@ std::string Subject::file_of(ClipId clip) const {
 }
 
 void Overs::add(std::span<const float> samples) {
-    for (std::size_t index = 0; index < samples.size(); ++index) {
+    const bool news = peak_of(samples) > std::min(peak, 1.0F);
+    for (std::size_t index = 0; news && index < samples.size(); ++index) {
         const float height = std::abs(samples[index]);
         count += height > 1 ? 1 : 0;
         if (height <= peak) continue;

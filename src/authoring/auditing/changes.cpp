@@ -3,6 +3,7 @@
 #include <numeric>
 #include <set>
 
+#include "authoring/auditing/caches.hpp"
 #include "authoring/auditing/subject.hpp"
 #include "authoring/listening/edges.hpp"
 #include "authoring/workers.hpp"
@@ -121,7 +122,7 @@ std::optional<Weighed> find_dip(const Trial& trial, const std::vector<double>& h
 }
 
 std::vector<Weighed> check_pair(const Subject& subject, const Pair& pair, const std::shared_ptr<const Score>& with_cuts,
-                                const std::set<std::string>& clipping_states) {
+                                const std::set<std::string>& clipping_states, Caches& caches) {
     const Score& score = *subject.score;
     const Route route{score, pair};
     const std::string& from = score.states.name(pair.from);
@@ -135,7 +136,7 @@ std::vector<Weighed> check_pair(const Subject& subject, const Pair& pair, const 
     const double asked = std::max(0.0, point - route.room() - (pair.transition.at.kind == Sync::Kind::now ? 0 : 0.02));
     const double position = std::max(asked - lead_seconds, 1e-6);
     const double bridge = pair.transition.via ? score.segments[pair.transition.via].length : 0;
-    Trial trial{{subject.score, 0, subject.rate},
+    Trial trial{{subject.score, 0, subject.rate, {}, caches.own()},
                 std::max(point - position, 0.1),
                 fmt::format("the change from '{}' to '{}'", from, to),
                 pair.id ? pair.transition.place.line : subject.line_of("states", to)};
@@ -146,7 +147,7 @@ std::vector<Weighed> check_pair(const Subject& subject, const Pair& pair, const 
 
     std::vector<Weighed> found;
     Overs overs;
-    overs.add(audio);
+    if (peak_of(audio) > 1) overs.add(audio);
     auto clipping = overs.finding(trial.where, trial.line, trial.scene);
     if (clipping && !clipping_states.contains(from) && !clipping_states.contains(to))
         found.emplace_back(overs.peak, *clipping);
@@ -243,10 +244,11 @@ void audit_changes(const Subject& subject, Audit& audit, const Progress& progres
         if (each.true_peak > 0) clipping_states.insert(each.state);
     }
 
+    Caches caches{*subject.score};
     // One transition's fault shows in many pairs, so only the worst of each kind is kept.
     std::map<std::pair<std::string, int>, std::pair<Weighed, int>> worst;
     for (auto& found : for_each_index(pairs.size(), progress, [&](std::size_t index) {
-             return check_pair(subject, pairs[index], with_cuts, clipping_states);
+             return check_pair(subject, pairs[index], with_cuts, clipping_states, caches);
          })) {
         for (Weighed& each : found) {
             auto& [kept, count] = worst[{each.second.kind, each.second.line}];

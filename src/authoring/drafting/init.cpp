@@ -76,7 +76,7 @@ void leave_out_copies(std::vector<Result<Sound>>& heard) {
 }
 
 // The highest peak of any segment with all its stems.
-float peak_of(const Score& score, const Progress& progress) {
+float highest_peak(const Score& score, const Progress& progress) {
     const Score resting = at_rest(score);
     const std::vector<SegmentId>& ids = resting.segments.ids();
     const std::vector<float> peaks = for_each_index(ids.size(), progress, [&](std::size_t index) {
@@ -85,9 +85,7 @@ float peak_of(const Score& score, const Progress& progress) {
         scene.seconds = segment.pickup + segment.length + 2;
         scene.open_in(StateId{0}, 0);
         float peak = 1e-6F;
-        scene.render([&](std::span<const float> samples) {
-            for (const float sample : samples) peak = std::max(peak, std::abs(sample));
-        });
+        scene.render([&](std::span<const float> samples) { peak = std::max(peak, peak_of(samples)); });
         return peak;
     });
     return std::ranges::max(peaks);
@@ -122,7 +120,8 @@ Result<Draft> draft_for_folder(const std::string& folder, const std::string& pat
     draft.text = text.text();
     const auto score = try_out(draft, source);
     // A crossfade or a stinger needs some room too.
-    if (const double over = score ? (20 * std::log10(peak_of(*score, part_of(progress, 0.8, 1)))) + 3 : 0; over > 0) {
+    if (const double over = score ? (20 * std::log10(highest_peak(*score, part_of(progress, 0.8, 1)))) + 3 : 0;
+        over > 0) {
         text.open("buses", "music");
         text.put("gain", number(-std::ceil(over)),
                  fmt::format("measured: with every stem, the music peaks at {:+.1f} dBFS", over - 3));

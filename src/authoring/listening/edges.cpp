@@ -40,11 +40,12 @@ std::optional<double> click_at(const Samples& samples, int rate, std::int64_t fr
     constexpr std::int64_t reach = 4;
     const double jump = sharpest_bend(samples, frame - reach, frame + reach);
     // An attack rings on for a while, and other notes have attacks as sharp. A click is alone.
-    const double nearby = std::max(sharpest_bend(samples, frame - (rate / 20), frame - (4 * reach)),
-                                   sharpest_bend(samples, frame + (4 * reach), frame + (rate / 20)));
-    const double elsewhere = std::max(sharpest_bend(samples, frame - rate, frame - (4 * reach)),
-                                      sharpest_bend(samples, frame + (4 * reach), frame + rate));
-    if (jump < faintest_click || jump < 3 * nearby || jump < 1.5 * elsewhere) return std::nullopt;
+    const auto sharpest_within = [&](std::int64_t frames) {
+        return std::max(sharpest_bend(samples, frame - frames, frame - (4 * reach)),
+                        sharpest_bend(samples, frame + (4 * reach), frame + frames));
+    };
+    if (jump < faintest_click || jump < 3 * sharpest_within(rate / 20) || jump < 1.5 * sharpest_within(rate))
+        return std::nullopt;
     return jump;
 }
 

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <thread>
+
+#include "authoring/workers.hpp"
+#include "engine/stage.hpp"
+
+namespace attacca::authoring {
+
+// A store for each thread, so that scenes which play the same few seconds of a score's audio decode them once.
+class Caches {
+public:
+    explicit Caches(const Score& score) : score_(score) {}
+
+    std::shared_ptr<SampleStore> own() {
+        constexpr std::size_t bytes_in_all = std::size_t{256} << 20;
+        const std::scoped_lock lock{lock_};
+        std::shared_ptr<SampleStore>& store = stores_[std::this_thread::get_id()];
+        if (!store) store = store_for(score_, bytes_in_all / worker_count());
+        return store;
+    }
+
+private:
+    const Score& score_;
+    std::mutex lock_;
+    std::map<std::thread::id, std::shared_ptr<SampleStore>> stores_;
+};
+
+}  // namespace attacca::authoring
