@@ -13,6 +13,7 @@ namespace {
 
 using namespace std::string_view_literals;
 
+constexpr int most_modes = 64;
 constexpr const char* damaged = "its Vorbis headers are damaged";
 constexpr std::string_view no_comments = "\3vorbis\0\0\0\0\0\0\0\0\1"sv;
 
@@ -37,6 +38,12 @@ public:
         work_.totaluse = static_cast<long>(info.channels) * 8 * (vorbis_info_blocksize(&info, 1) + 1024);
         ogg_packet empty = wrapped(bytes_of(""), 0);
         vorbis_synthesis(&work_, &empty);
+        // Floor type 0 builds its tables when a block size is first used, so decode a silent packet in each mode.
+        for (int mode = 0; mode < most_modes; ++mode) {
+            const std::array<std::byte, 2> bytes{static_cast<std::byte>(mode << 1)};
+            ogg_packet silent = wrapped(bytes, 1);
+            if (vorbis_synthesis(&work_, &silent) != 0 || work_.mode != mode) break;
+        }
     }
 
     ~VorbisDecoder() override {

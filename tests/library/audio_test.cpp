@@ -2,6 +2,7 @@
 #include <sndfile.h>
 
 #include <cmath>
+#include <fstream>
 #include <random>
 
 #include "rig.hpp"
@@ -140,6 +141,13 @@ TEST_F(Sound, RateConversionIsCleanToNinetyDecibelsAndAddsNoDelay) {
 TEST_F(Sound, WhatIsAboveTheOutputsRangeDoesNotFoldBack) {
     write("a.wav", sine(96000, 30000, 0.5F, 96000), 96000);
     EXPECT_LT(db(peak(slice(perform(on_and_off("a.wav"), "", second).audio, 1000, second)) / 0.5), -90);
+}
+
+// Under RealtimeSanitizer, this also shows that its tables are not built in the render call.
+TEST_F(Sound, TheOldestKindOfVorbisPlays) {
+    std::ifstream stream{FIXTURES "/floor0.ogg", std::ios::binary};
+    file("a.ogg").assign(std::istreambuf_iterator<char>{stream}, {});
+    EXPECT_NEAR(rms(perform(on_and_off("a.ogg"), "", 6784).audio), 0.0087, 0.0001);
 }
 
 TEST_F(Sound, SilentStemsAreNeverDecoded) {
