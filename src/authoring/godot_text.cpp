@@ -13,6 +13,7 @@ using namespace std::string_view_literals;
 using nlohmann::json;
 
 constexpr int deepest = 32;
+constexpr std::size_t longest_key = 256;
 
 class Parser {
 public:
@@ -73,11 +74,20 @@ private:
                 give_up("the end of a string");
                 break;
             }
-            const bool escaped = letter == '\\';
-            if (escaped) letter = take();
-            text += escaped && letter == 'n' ? '\n' : letter;
+            text += letter == '\\' ? escaped() : std::string{letter};
         }
         return as_utf8(text);
+    }
+
+    // Godot's escapes are JSON's, and any other letter stands for itself.
+    std::string escaped() {
+        for (const std::size_t size : {1U, 5U, 11U}) {
+            const json read = json::parse("\"\\" + std::string{rest_.substr(0, size)} + '"', nullptr, false);
+            if (!read.is_string()) continue;
+            rest_.remove_prefix(std::min(size, rest_.size()));
+            return read;
+        }
+        return {take()};
     }
 
     void entry(json& table) {
@@ -104,12 +114,17 @@ private:
         if (accept('{')) {
             const json flat = items('}', depth);
             json table = json::object();
-            for (std::size_t index = 0; index + 1 < flat.size(); index += 2)
-                table[flat[index].is_string() ? flat[index].get<std::string>() : flat[index].dump()] = flat[index + 1];
+            for (std::size_t index = 0; index + 1 < flat.size(); index += 2) {
+                const json& key = flat[index];
+                // Keys within keys would double in size at each level.
+                table[key.is_string() ? key.get<std::string>() : as_utf8(key.dump().substr(0, longest_key))] =
+                    flat[index + 1];
+            }
             return table;
         }
         const std::string name = as_utf8(word());
         if (const auto number = parse_number(name)) return *number;
+        if (name == "-inf" || name == "inf_neg") return -1e9;
         if (name == "true" || name == "false") return name == "true" ? 1.0 : 0.0;
         // A typed container, such as Array[int]([1]), is its contents.
         const bool typed = rest_.starts_with('[') && accept('[') && !items(']', depth).is_null();

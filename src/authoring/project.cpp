@@ -27,6 +27,15 @@ Result<Project> open_project(const std::string& path, bool whole, const OpenFile
     return project;
 }
 
+std::shared_ptr<Score> try_out(Draft& draft, ScoreSource source) {
+    source.text = draft.text;
+    Diagnostics diagnostics{source.path};
+    auto score = compile(source, open_on_disk, diagnostics);
+    draft.diagnostics = diagnostics.text();
+    draft.loads = score != nullptr;
+    return score;
+}
+
 Decoded::Decoded(const std::shared_ptr<const Clip>& source)
     : clip(source->codec ? decoded_whole(*source).value_or(nullptr) : source), rate(source->facts.rate) {
     if (clip) samples = {clip->held.data(), clip->facts.frames, clip->facts.storage};

@@ -56,6 +56,29 @@ def test_names_give_tempo_meter_bars_pickup_and_tail(init, mix):
     assert score["title"]["length"] == "11.5 s"
 
 
+def test_a_length_that_is_not_whole_bars_is_right_in_any_meter(init, attacca, mix, stems):
+    init({"a_120bpm6-8.wav": mix[: 8 * stems[1]]})
+    assert story(attacca, "", 9, "loop") == [("a", 8)]
+
+
+def test_a_proposed_loop_counts_bars_of_the_names_meter(init, mix):
+    segment = init({"a_120bpm5-4.wav": np.concatenate([mix, mix, mix[:333333]])})["segments"]["a"]
+    assert 8 <= segment["bars"] <= 15 and segment["crossfade"]
+
+
+@pytest.mark.parametrize(
+    "name", ["Level_80_BPM_120", "take_25_bpm120", "Track 01 BPM 120", "x 120 BPM 02", "120bpm_90"]
+)
+def test_another_number_beside_the_word_bpm_is_not_the_tempo(init, mix, name):
+    assert [each["tempo"] for each in init({f"{name}.wav": mix})["segments"].values()] == [120]
+
+
+def test_variations_past_the_limit_are_named(init, stems):
+    score = init({f"{name}.wav": stems[0]["bass"][:96000] for name in ["pad", *(f"bass_{n}" for n in range(66))]})
+    assert len(score["segments"]["theme"]["stems"]["bass"]) == 64
+    assert Path("score.toml").read_text().count("is left out") == 2
+
+
 def test_the_five_names_get_the_whole_plan_even_at_different_tempos(init, attacca, mix, stems):
     quick = mix[np.round(np.arange(len(mix) * 4 // 5) * 1.25).astype(int)]
     score = init(
@@ -123,6 +146,39 @@ def test_import_leaves_a_godot_clip_with_no_tempo_at_once_and_the_others_on_the_
     attacca("import", "a.tres", "-o", "score.toml")
     heard = story(attacca, "0.2 state clip_1\n2.2 state clip_0", 4)
     assert heard == [("clip_0", 0), ("clip_1", 0.5), ("clip_0", 2.2)]
+
+
+def test_import_keeps_a_sounds_volume_and_names_what_it_cannot_read(attacca):
+    soundfile.write("a.wav", np.full(48000, 0.1), 48000)
+    audio = "<audio><name>{}</name><filename>a.wav</filename>{}</audio>".format
+    music = audio("a", "<bpm>120,5</bpm>") + audio("b", "<type>3</type>") + audio("c", "<type>3</type>")
+    sounds = "<volume>0.1</volume>" + audio("hit", "<volume>0.1</volume>")
+    Path("a.defs").write_text(f'<project><track>{music}</track><track type="sfx">{sounds}</track></project>')
+    said = attacca("import", "a.defs", "-o", "score.toml").stderr
+    assert "'120,5' is not a number" in said and "the end clip 'b'" in said
+    assert tomllib.loads(Path("score.toml").read_text())["stingers"]["hit"]["gain"] == -40
+
+
+def test_import_of_a_scene_keeps_a_mute_and_names_all_that_it_leaves(attacca):
+    soundfile.write("é.wav", np.full(48000, 0.1), 48000)
+    Path("a.tscn").write_text(r"""[gd_scene format=3]
+        [ext_resource path="res://\u00e9.wav" id="1"]
+        [sub_resource type="AudioStreamPlaylist" id="first"]
+        [sub_resource type="AudioStreamSynchronized" id="last"]
+        stream_count = 3
+        stream_0/stream = ExtResource("1")
+        stream_0/volume = inf_neg
+        stream_1/stream = ExtResource("9")
+        stream_2/stream = SubResource("last")
+        [node name="One"]
+        stream = SubResource("first")
+        [node name="Two"]
+        stream = SubResource("last")""")
+    said = attacca("import", "a.tscn", "-o", "score.toml").stderr
+    assert all(part in said for part in ("node 'One'", "'stream_1/stream'", "holds itself")) and "Two" not in said
+    assert tomllib.loads(Path("score.toml").read_text())["segments"]["a"]["stems"] == {
+        "é": {"file": "é.wav", "gain": -60}
+    }
 
 
 def test_init_prefers_the_master_to_a_lossy_copy(attacca, stems):

@@ -2,7 +2,7 @@
 #include <set>
 
 #include "authoring/auditing/subject.hpp"
-#include "authoring/drafting/file_names.hpp"
+#include "authoring/file_names.hpp"
 #include "authoring/listening/edges.hpp"
 #include "authoring/workers.hpp"
 

@@ -1,6 +1,7 @@
 #include <ebur128.h>
 
 #include <algorithm>
+#include <shared_mutex>
 
 #include "authoring/auditing/subject.hpp"
 #include "authoring/workers.hpp"
@@ -13,8 +14,9 @@ constexpr double widest_step_lu = 15;
 
 class LoudnessMeter {
 public:
-    explicit LoudnessMeter(int rate)
-        : state_(ebur128_init(2, static_cast<unsigned long>(rate), EBUR128_MODE_I | EBUR128_MODE_TRUE_PEAK)) {
+    explicit LoudnessMeter(int rate) {
+        const std::scoped_lock lock{constants_};
+        state_ = ebur128_init(2, static_cast<unsigned long>(rate), EBUR128_MODE_I | EBUR128_MODE_TRUE_PEAK);
         if (state_ == nullptr) throw std::bad_alloc{};
     }
     LoudnessMeter(const LoudnessMeter&) = delete;
@@ -22,11 +24,13 @@ public:
     ~LoudnessMeter() { ebur128_destroy(&state_); }
 
     void add(std::span<const float> samples) {
+        const std::shared_lock lock{constants_};
         if (ebur128_add_frames_float(state_, samples.data(), samples.size() / 2) != EBUR128_SUCCESS)
             throw std::bad_alloc{};
     }
 
     [[nodiscard]] Loudness result(std::string state) const {
+        const std::shared_lock lock{constants_};
         double loudness = 0;
         std::array<double, 2> peaks{};
         ebur128_loudness_global(state_, &loudness);
@@ -36,7 +40,9 @@ public:
     }
 
 private:
-    ebur128_state* state_;
+    // libebur128 writes its own constants again for each new meter.
+    static inline std::shared_mutex constants_;
+    ebur128_state* state_ = nullptr;
 };
 
 struct Measured {

@@ -33,8 +33,6 @@ struct Subject {
     std::string folder{};
 };
 
-inline double decibels_of(double amplitude) { return decibels(amplitude * amplitude); }
-
 void audit_seams(const Subject& subject, Audit& audit, const Progress& progress);
 void audit_stems(const Subject& subject, Audit& audit, const Progress& progress);
 void audit_states(const Subject& subject, Audit& audit, const Progress& progress);

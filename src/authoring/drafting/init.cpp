@@ -52,8 +52,7 @@ Result<Sound> listen_to(const std::string& score_path, const std::string& path) 
                     features_of(audio.samples, audio.rate)};
         if (const double tempo = import_settings_of(full).value("bpm", 0.0);
             tempo >= 20 && tempo <= limits::fastest_tempo) {
-            sound.noted_tempo = tempo;
-            sound.noted_in = "Godot's import settings";
+            sound.tempo_in_godot = tempo;
         }
         return sound;
     });
@@ -116,12 +115,11 @@ Result<Draft> draft_for_folder(const std::string& folder, const std::string& pat
                                    : "it holds no audio that can be played; " + draft.caveats.front());
     }
 
-    ScoreText text = wire(group_sounds(sounds), draft.summary, part_of(progress, 0.6, 0.8));
+    ScoreText text = wire(group_sounds(sounds), draft, part_of(progress, 0.6, 0.8));
     draft.text = text.text();
     const auto score = try_out(draft, source);
     // A crossfade or a stinger needs some room too.
-    if (const double over = score ? (20 * std::log10(highest_peak(*score, part_of(progress, 0.8, 1)))) + 3 : 0;
-        over > 0) {
+    if (const double over = score ? decibels_of(highest_peak(*score, part_of(progress, 0.8, 1))) + 3 : 0; over > 0) {
         text.open("buses", "music");
         text.put("gain", number(-std::ceil(over)),
                  fmt::format("measured: with every stem, the music peaks at {:+.1f} dBFS", over - 3));

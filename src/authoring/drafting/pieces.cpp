@@ -75,9 +75,9 @@ void add_stem(Passage& passage, const Words& words, const Sound* sound) {
     std::string name = words.empty() ? "main" : joined(varies ? part : words);
     if (is_number(name)) name.insert(0, "layer_");
     const auto known = std::ranges::find(passage.stems, name, &StemDraft::name);
-    if (known != passage.stems.end() && known->sounds.size() < limits::variations) {
+    if (known != passage.stems.end()) {
         known->sounds.push_back(sound);
-    } else if (known == passage.stems.end()) {
+    } else {
         passage.stems.push_back({name, {sound}, rank_of(words)});
     }
 }

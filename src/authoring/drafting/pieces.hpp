@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "authoring/drafting/file_names.hpp"
+#include "authoring/file_names.hpp"
 #include "authoring/listening/features.hpp"
 #include "codec/clip.hpp"
 
@@ -18,9 +18,7 @@ struct Sound {
     FileName name;
     std::shared_ptr<const Clip> clip;
     Features features;
-    // What a file beside it says, and which.
-    std::optional<double> noted_tempo;
-    std::string noted_in;
+    std::optional<double> tempo_in_godot;
 };
 
 struct StemDraft {

@@ -7,8 +7,8 @@
 #include <cmath>
 #include <map>
 
-#include "authoring/drafting/score_text.hpp"
 #include "authoring/listening/pulse.hpp"
+#include "authoring/score_text.hpp"
 #include "compiler/units.hpp"
 
 namespace attacca::authoring {
@@ -24,6 +24,14 @@ struct Study {
         timeline.settings.push_back({key, std::move(value), std::move(reason)});
     }
     [[nodiscard]] double beat() const { return 60 / timeline.tempo.value_or(120); }
+    [[nodiscard]] Section section() const {
+        return {0, timeline.tempo.value_or(120), parse_meter(timeline.meter).value_or(Meter{})};
+    }
+    // The beats here are quarter notes, and a score's are the meter's lower note.
+    [[nodiscard]] std::string length_of(long beats) const {
+        return section().meter.note == 4 ? in_quotes(fmt::format("{} beats", beats))
+                                         : seconds_text(static_cast<double>(beats) * beat());
+    }
     [[nodiscard]] double slack() const { return 2.5 / sounds.front()->clip->facts.rate; }
 };
 
@@ -40,7 +48,7 @@ std::vector<Claim> claims_of(const std::vector<const Sound*>& sounds) {
     }
     for (const Sound* sound : sounds) {
         if (sound->clip->facts.tempo) claims.push_back({*sound->clip->facts.tempo, "the file's tag"});
-        if (sound->noted_tempo) claims.push_back({*sound->noted_tempo, sound->noted_in});
+        if (sound->tempo_in_godot) claims.push_back({*sound->tempo_in_godot, "Godot's import settings"});
     }
     const std::vector<Claim> all = claims;
     std::ranges::stable_sort(claims, std::greater{},
@@ -101,13 +109,12 @@ void set_bars(Study& study, long beats, const std::string& reason) {
         study.timeline.meter = "3/4";
         study.set("meter", in_quotes("3/4"), "a guess: the length is a usual number of such bars");
     }
-    const Section section{0, study.timeline.tempo.value_or(120), parse_meter(study.timeline.meter).value_or(Meter{})};
     study.timeline.seconds = static_cast<double>(beats) * study.beat();
-    const double bars = study.timeline.seconds / section.bar_seconds();
+    const double bars = study.timeline.seconds / study.section().bar_seconds();
     if (is_whole(bars, 1, 1e-6)) {
         study.set("bars", number(std::round(bars)), reason);
     } else {
-        study.set("length", in_quotes(fmt::format("{} beats", beats)), reason);
+        study.set("length", study.length_of(beats), reason);
     }
 }
 
@@ -159,13 +166,14 @@ double match_between(const Study& study, double one, double other) {
 }
 
 double first_downbeat(const Study& study) {
-    const double beat = study.beat();
-    const double phase = first_beat(study.all.onsets, 60 / beat);
-    std::array<double, 4> merits{};
+    const double phase = first_beat(study.all.onsets, 60 / study.beat());
+    const Section section = study.section();
+    const double beat = std::min(study.beat(), section.note_seconds());
+    std::vector<double> merits(static_cast<std::size_t>(std::lround(section.bar_seconds() / beat)));
     for (int count = 1; phase + ((count + 1) * beat) < study.all.seconds; ++count) {
         // Harmony changes on the bar more than elsewhere.
         const double at = phase + (count * beat);
-        merits[static_cast<std::size_t>(count % 4)] +=
+        merits[static_cast<std::size_t>(count) % merits.size()] +=
             1 - likeness(study.all.chroma_between(at - beat, at), study.all.chroma_between(at, at + beat));
     }
     return std::max(0.0, phase + (static_cast<double>(std::ranges::max_element(merits) - merits.begin()) * beat));
@@ -173,7 +181,7 @@ double first_downbeat(const Study& study) {
 
 bool propose_loop(Study& study) {
     constexpr int most_starts = 32;
-    const double bar = 4 * study.beat();
+    const double bar = study.section().bar_seconds();
     const double origin = first_downbeat(study);
     const auto bars = static_cast<int>((std::min(last_activity(study.all), study.all.seconds - 0.05) - origin) / bar);
     std::tuple best{-100.0, 0, 0};
@@ -215,7 +223,7 @@ void note_a_double_export(Study& study, long beats) {
         return each->features.openings_alike < 0.9 && each->features.halves_alike > 0.95;
     });
     if (2 * doubled > std::ssize(study.sounds) && differ && beats % 2 == 0)
-        study.set("loop_start", in_quotes(fmt::format("{} beats", beats / 2)),
+        study.set("loop_start", study.length_of(beats / 2),
                   "likely: it is exported twice over, and the second time holds the tails of the first");
 }
 

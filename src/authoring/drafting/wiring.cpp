@@ -19,15 +19,9 @@ struct Written {
     Timeline timeline;
 };
 
-std::string files_of(const StemDraft& stem) {
-    std::vector<std::string> paths(stem.sounds.size());
-    std::ranges::transform(stem.sounds, paths.begin(), &Sound::path);
-    return names_list(paths);
-}
-
 class Wiring {
 public:
-    explicit Wiring(std::vector<std::string>& summary) : summary_(summary) {}
+    explicit Wiring(Draft& draft) : draft_(draft) {}
 
     void add_piece(const Piece& piece, const std::vector<Timeline>& timelines) {
         const std::string state =
@@ -61,8 +55,9 @@ public:
         add_layers(state);
         for (const std::string& outro : outros) add_outro(state, outro, timelines.front());
         written.push_back({state, piece.mood, timelines.front()});
-        summary_.push_back(fmt::format("{}: {}{}{}; {}", state, shape_of(piece), intros.empty() ? "" : ", an intro",
-                                       outros.empty() ? "" : ", an outro", timelines.front().account));
+        draft_.summary.push_back(fmt::format("{}: {}{}{}; {}", state, shape_of(piece),
+                                             intros.empty() ? "" : ", an intro", outros.empty() ? "" : ", an outro",
+                                             timelines.front().account));
     }
 
     void add_stinger(const StemDraft& stinger, bool on_the_beat) {
@@ -78,7 +73,7 @@ public:
         } else if (on_the_beat) {
             segments.put("at", in_quotes("beat"));
         }
-        summary_.push_back(fmt::format("{}: a stinger", name));
+        draft_.summary.push_back(fmt::format("{}: a stinger", name));
     }
 
     bool follows_plan = false;
@@ -89,8 +84,20 @@ public:
     ScoreText transitions;
 
 private:
-    static std::vector<std::string> quoted_all(std::vector<std::string> names) {
-        names.resize(std::min(names.size(), limits::playlist_items - 1));
+    void keep_first(std::size_t most, std::vector<std::string>& names, const char* holder) {
+        for (; names.size() > most; names.pop_back())
+            draft_.caveats.push_back(fmt::format("'{}' is left out: {} is full", names.back(), holder));
+    }
+
+    std::string files_of(const StemDraft& stem) {
+        std::vector<std::string> paths(stem.sounds.size());
+        std::ranges::transform(stem.sounds, paths.begin(), &Sound::path);
+        keep_first(limits::variations, paths, "its list of variations");
+        return names_list(paths);
+    }
+
+    std::vector<std::string> quoted_all(std::vector<std::string> names) {
+        keep_first(limits::playlist_items - 1, names, "its playlist");
         std::ranges::transform(names, names.begin(), in_quotes);
         return names;
     }
@@ -164,7 +171,7 @@ private:
         transitions.put("via", in_quotes(outro));
     }
 
-    std::vector<std::string>& summary_;
+    Draft& draft_;
     Names states_;
     Names music_;
     Names stingers_;
@@ -222,11 +229,11 @@ void add_plan(const std::vector<Written>& written, ScoreText& text) {
 
 }  // namespace
 
-ScoreText wire(Grouping grouping, std::vector<std::string>& summary, const Progress& progress) {
+ScoreText wire(Grouping grouping, Draft& draft, const Progress& progress) {
     std::vector<Piece>& pieces = grouping.pieces;
     std::set<Mood> moods;
     for (const Piece& piece : pieces) moods.insert(piece.mood);
-    Wiring wiring{summary};
+    Wiring wiring{draft};
     wiring.follows_plan = moods.contains(Mood::calm) && moods.size() > (moods.contains(Mood::none) ? 2 : 1);
     if (wiring.follows_plan)
         std::ranges::stable_sort(pieces, {},

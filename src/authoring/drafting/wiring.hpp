@@ -1,11 +1,12 @@
 #pragma once
 
+#include "authoring/authoring.hpp"
 #include "authoring/drafting/pieces.hpp"
-#include "authoring/drafting/score_text.hpp"
+#include "authoring/score_text.hpp"
 
 namespace attacca::authoring {
 
-// Chooses a wiring model for the pieces and writes the score. Says what it chose in `summary`.
-ScoreText wire(Grouping grouping, std::vector<std::string>& summary, const Progress& progress);
+// Chooses a wiring model for the pieces and writes the score. Notes in the draft what it chose and left out.
+ScoreText wire(Grouping grouping, Draft& draft, const Progress& progress);
 
 }  // namespace attacca::authoring

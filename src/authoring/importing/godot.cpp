@@ -35,6 +35,8 @@ public:
     explicit GodotImporter(Import& import) : import_(import), project_(import.source) {}
 
     void run(const GodotResource& main) {
+        for (const std::string& node : main.other_players)
+            import_.lose(fmt::format("the stream of the node '{}'; save it as a .tres, and import that", node));
         if (main.type == "AudioStreamInteractive") return add_clips(main);
         import_.start = import_.state_names.claim(title_of(import_.source));
         const Converted music = convert(main, import_.start, "", 0);
@@ -44,6 +46,7 @@ public:
 
 private:
     void lose(const GodotResource& stream, const std::string& where) {
+        if (stream.type == "ring") return import_.lose(fmt::format("that a stream in '{}' holds itself", stream.path));
         import_.lose(stream.type == "missing"
                          ? fmt::format("in '{}', the resource '{}' cannot be read", where, stream.path)
                          : fmt::format("in '{}', an {} has no equal in a score; use its files", where, stream.type));

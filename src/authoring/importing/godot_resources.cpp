@@ -11,7 +11,7 @@ namespace {
 namespace fs = std::filesystem;
 using nlohmann::json;
 
-// Resources may refer to one another in a ring.
+// Each of a few resources may refer to the next many times over.
 constexpr int most_followed = 20000;
 
 std::string text_in(const json& table, const char* key) {
@@ -44,11 +44,18 @@ Result<GodotResource> GodotProject::main_resource(std::string_view text, const s
         if (section.kind == "resource" || (section.kind == "sub_resource" && adaptive)) {
             main.type = type;
             main.values = section.values;
+            main.chain = {section.kind == "resource" ? path : path + ':' + std::to_string(section.line)};
         }
         if (!section.attributes.contains("id")) continue;
         const json reference{{"call", section.kind == "ext_resource" ? "ExtResource" : "SubResource"},
                              {"with", {section.attributes["id"]}}};
         (*main.neighbours)[reference.dump()] = section;
+    }
+    for (const GodotSection& section : sections) {
+        const auto played = main.neighbours->find(section.values.value("stream", json{}).dump());
+        if (section.kind == "node" && played != main.neighbours->end() && played->second.kind == "sub_resource" &&
+            played->second.values != main.values)
+            main.other_players.push_back(text_in(section.attributes, "name"));
     }
     if (!main.type.starts_with("AudioStream"))
         return fail_at(path, "it holds no AudioStreamInteractive, AudioStreamSynchronized or AudioStreamPlaylist");
@@ -71,13 +78,25 @@ std::string GodotProject::on_disk(const std::string& path, const std::string& ow
 }
 
 GodotResource GodotProject::follow(const GodotResource& owner, const std::string& key) {
-    const auto found = owner.neighbours->find(owner.values.value(key, json{}).dump());
-    if (found == owner.neighbours->end()) return {"none", ""};
+    const json reference = owner.values.value(key, json{});
+    if (reference.is_null()) return {"none", ""};
+    const auto found = owner.neighbours->find(reference.dump());
+    if (found == owner.neighbours->end()) return {"missing", key};
     if (++followed_ > most_followed) return {"missing", owner.path};
-    const GodotSection& section = found->second;
+    GodotResource resource = open(found->second, owner);
+    if (std::ranges::find_first_of(owner.chain, resource.chain) != owner.chain.end()) return {"ring", resource.path};
+    resource.chain.insert(resource.chain.end(), owner.chain.begin(), owner.chain.end());
+    return resource;
+}
+
+GodotResource GodotProject::open(const GodotSection& section, const GodotResource& owner) const {
     if (section.kind == "sub_resource") {
         const std::string type = text_in(section.attributes, "type");
-        return {type.empty() ? "missing" : type, owner.path, section.values, owner.neighbours};
+        return {type.empty() ? "missing" : type,
+                owner.path,
+                section.values,
+                owner.neighbours,
+                {owner.path + ':' + std::to_string(section.line)}};
     }
     const std::string path = on_disk(text_in(section.attributes, "path"), owner.path);
     if (!path.ends_with(".tres"))

@@ -11,12 +11,16 @@ namespace attacca::authoring {
 
 // An audio stream of Godot's: a file, or a resource with properties.
 struct GodotResource {
-    // Empty for a file, and "missing" for what cannot be found.
+    // Empty for a file, "missing" for what cannot be found, and "ring" for what holds itself.
     std::string type;
     std::string path;
     nlohmann::json values = nlohmann::json::object();
     // Those of the file that holds it, by the JSON text of a reference.
     std::shared_ptr<std::map<std::string, GodotSection>> neighbours{};
+    // Where it is, and where each resource that led to it is.
+    std::vector<std::string> chain{};
+    // In a scene, the nodes that play other streams of the scene's own.
+    std::vector<std::string> other_players{};
 
     [[nodiscard]] double number(const std::string& key, double otherwise = 0) const;
     [[nodiscard]] int count(const std::string& key, int most) const;
@@ -33,6 +37,7 @@ public:
     GodotResource follow(const GodotResource& owner, const std::string& key);
 
 private:
+    [[nodiscard]] GodotResource open(const GodotSection& section, const GodotResource& owner) const;
     [[nodiscard]] std::string on_disk(const std::string& path, const std::string& owner) const;
 
     std::string source_;

@@ -3,7 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "authoring/drafting/score_text.hpp"
+#include "authoring/authoring.hpp"
+#include "authoring/score_text.hpp"
 
 namespace attacca::authoring {
 

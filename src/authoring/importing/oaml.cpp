@@ -60,7 +60,7 @@ public:
 
     void add_track(pugi::xml_node track) {
         const std::string name = track.child_value("name");
-        note_unknown(track, "name volume fadeIn fadeOut xfadeIn xfadeOut audio group subgroup");
+        note_unknown(track, "name audio group subgroup", "volume fadeIn fadeOut xfadeIn xfadeOut");
         if (!track.child("group").empty())
             import_.lose(fmt::format("the groups of '{}'; the game picks among states", name));
         if (std::string_view{track.attribute("type").value()} == "sfx") return add_sounds(track);
@@ -70,12 +70,14 @@ public:
         std::map<When, std::vector<Audio>> conditionals;
         for (const pugi::xml_node audio : track.children("audio")) {
             const double type = number_in(audio, "type");
-            const std::string segment = add_segment(audio, number_in(track, "volume", 1));
+            const std::string segment = add_segment(audio);
             if (segment.empty()) continue;
             const When when = condition_of(audio);
             if (type == intro_type) {
                 intros.push_back(in_quotes(segment));
             } else if (type == end_type) {
+                if (!outro.empty())
+                    import_.lose(fmt::format("the end clip '{}': only the last of a track plays", outro));
                 outro = segment;
             } else if (type == conditional_type && !when.parameter.empty()) {
                 conditionals[when].push_back({segment, audio});
@@ -96,12 +98,25 @@ public:
     }
 
 private:
-    void note_unknown(pugi::xml_node node, std::string_view known) {
+    void note_unknown(pugi::xml_node node, std::string_view known, std::string_view numbers) {
         for (const pugi::xml_node child : node.children()) {
-            if (child.type() == pugi::node_element &&
-                std::ranges::count(split(known, ' '), std::string_view{child.name()}) == 0)
+            const auto among = [&](std::string_view names) {
+                return std::ranges::count(split(names, ' '), std::string_view{child.name()}) > 0;
+            };
+            if (child.type() != pugi::node_element || among(known)) continue;
+            const std::string_view text = trimmed(child.child_value());
+            if (!among(numbers)) {
                 import_.lose(fmt::format("the element <{}>", child.name()));
+            } else if (!text.empty() && !parse_number(text)) {
+                import_.lose(fmt::format("the <{}> of '{}': '{}' is not a number such as 0.5", child.name(),
+                                         node.child_value("name"), text));
+            }
         }
+    }
+
+    void put_gain(pugi::xml_node audio) {
+        if (const double volume = number_in(audio.parent(), "volume", 1) * number_in(audio, "volume", 1); volume != 1)
+            import_.music.put("gain", level_text(20 * std::log10(std::max(volume, 1e-6))));
     }
 
     [[nodiscard]] std::string path_of(pugi::xml_node file) const {
@@ -110,15 +125,17 @@ private:
 
     void add_sounds(pugi::xml_node track) {
         for (const pugi::xml_node audio : track.children("audio")) {
+            note_unknown(audio, "name filename type", "volume");
             if (audio.child("filename").empty()) continue;
             import_.music.open("stingers", stinger_names_.claim(audio.child_value("name")));
             import_.music.put("file", path_of(audio.child("filename")));
+            put_gain(audio);
         }
     }
 
-    std::string add_segment(pugi::xml_node audio, double track_volume) {
-        note_unknown(audio,
-                     "name filename type volume bpm beatsPerBar bars minMovementBars randomChance playOrder condId "
+    std::string add_segment(pugi::xml_node audio) {
+        note_unknown(audio, "name filename",
+                     "type volume bpm beatsPerBar bars minMovementBars randomChance playOrder condId "
                      "condType condValue condValue2 xfadeIn xfadeOut");
         if (audio.child("filename").empty()) return "";
         const std::string name = import_.music_names.claim(audio.child_value("name"));
@@ -130,8 +147,7 @@ private:
                 text.put("meter", in_quotes(fmt::format("{:g}/4", beats)));
             if (number_in(audio, "bars") > 0) text.put("bars", number(number_in(audio, "bars")));
         }
-        if (const double volume = track_volume * number_in(audio, "volume", 1); volume != 1)
-            text.put("gain", level_text(20 * std::log10(std::max(volume, 1e-6))));
+        put_gain(audio);
         text.open("segments", name, "stems");
         Names stems;
         for (const pugi::xml_node file : audio.children("filename")) {
@@ -267,8 +283,9 @@ Result<> import_oaml(std::string_view text, Import& import) {
     pugi::xml_document document;
     if (const pugi::xml_parse_result parsed = document.load_buffer(text.data(), text.size()); !parsed) {
         const auto line = std::ranges::count(text.substr(0, static_cast<std::size_t>(parsed.offset)), '\n') + 1;
-        return fail_at(import.source, "this is not sound XML: " + lower_case(parsed.description()),
-                       {static_cast<int>(line), 1});
+        // In any other encoding, the offset is into pugixml's own copy of the text.
+        const Place place = parsed.encoding == pugi::encoding_utf8 ? Place{static_cast<int>(line), 1} : Place{};
+        return fail_at(import.source, "this is not sound XML: " + lower_case(parsed.description()), place);
     }
     // Older files have no <project> round their tracks.
     const pugi::xml_node project = document.child("project").empty() ? document.root() : document.child("project");

@@ -48,6 +48,7 @@ struct Features {
 Features features_of(const Samples& samples, int rate);
 
 double decibels(double mean_square);
+inline double decibels_of(double amplitude) { return decibels(amplitude * amplitude); }
 // The cosine of the angle between them.
 double likeness(std::span<const float> one, std::span<const float> other);
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <complex>
 #include <numbers>
 
 namespace attacca::authoring {
@@ -56,8 +57,21 @@ double recurrence(std::span<const Onset> onsets, double lag) {
     return matched / all;
 }
 
+// How closely onsets keep to a pulse of this period, up to 1.
+double pulse_of(std::span<const Onset> onsets, double period) {
+    std::complex<double> sum;
+    double weight = 1e-12;
+    for (const Onset& onset : onsets) {
+        const double turns = onset.seconds / period;
+        const auto angle = static_cast<float>(2 * std::numbers::pi * (turns - std::floor(turns)));
+        sum += onset.weight * std::complex<double>{std::cos(angle), std::sin(angle)};
+        weight += onset.weight;
+    }
+    return std::abs(sum / weight);
+}
+
 double beat_merit(std::span<const Onset> onsets, double tempo) {
-    const auto at = [&](double times) { return std::abs(pulse_of(onsets, 60 / tempo / times)); };
+    const auto at = [&](double times) { return pulse_of(onsets, 60 / tempo / times); };
     return at(1) + std::max((0.8 * at(2)) + (0.6 * at(4)), 0.9 * at(3));
 }
 
@@ -94,21 +108,9 @@ Candidate judged(const Features& music, double rough) {
 
 }  // namespace
 
-std::complex<double> pulse_of(std::span<const Onset> onsets, double period) {
-    std::complex<double> sum;
-    double weight = 1e-12;
-    for (const Onset& onset : onsets) {
-        const double turns = onset.seconds / period;
-        const auto angle = static_cast<float>(2 * std::numbers::pi * (turns - std::floor(turns)));
-        sum += onset.weight * std::complex<double>{std::cos(angle), std::sin(angle)};
-        weight += onset.weight;
-    }
-    return sum / weight;
-}
-
 double steadiness(std::span<const Onset> onsets, double tempo) {
     double best = 0;
-    for (const double times : {1, 2, 3, 4}) best = std::max(best, std::abs(pulse_of(onsets, 60 / tempo / times)));
+    for (const double times : {1, 2, 3, 4}) best = std::max(best, pulse_of(onsets, 60 / tempo / times));
     return best;
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <complex>
 #include <optional>
 #include <span>
 
@@ -8,9 +7,7 @@
 
 namespace attacca::authoring {
 
-// How closely onsets keep to a pulse of this period: up to 1 in size, with the pulse's lateness as its angle.
-std::complex<double> pulse_of(std::span<const Onset> onsets, double period);
-// The same for a tempo, with its quavers, semiquavers and triplets: the best of them.
+// How closely onsets keep to a tempo, or to its quavers, semiquavers or triplets, up to 1.
 double steadiness(std::span<const Onset> onsets, double tempo);
 // The tempo in a range that they keep to best.
 double steadiest_tempo(std::span<const Onset> onsets, double low, double high);

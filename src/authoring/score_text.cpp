@@ -1,10 +1,11 @@
-#include "authoring/drafting/score_text.hpp"
+#include "authoring/score_text.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "compiler/compiler.hpp"
 #include "compiler/document.hpp"
 
 namespace attacca::authoring {
@@ -68,15 +69,6 @@ std::string Names::claim(std::string wanted) {
     std::string name = wanted;
     for (int count = 2; !taken_.insert(name).second; ++count) name = fmt::format("{}_{}", wanted, count);
     return name;
-}
-
-std::shared_ptr<Score> try_out(Draft& draft, ScoreSource source) {
-    source.text = draft.text;
-    Diagnostics diagnostics{source.path};
-    auto score = compile(source, open_on_disk, diagnostics);
-    draft.diagnostics = diagnostics.text();
-    draft.loads = score != nullptr;
-    return score;
 }
 
 }  // namespace attacca::authoring

@@ -6,9 +6,6 @@
 #include <utility>
 #include <vector>
 
-#include "authoring/authoring.hpp"
-#include "compiler/compiler.hpp"
-
 namespace attacca::authoring {
 
 // Values as TOML writes them.
@@ -42,8 +39,5 @@ public:
 private:
     std::set<std::string> taken_;
 };
-
-// Compiles the draft as the score at `source.path`, and notes how that went. Null if it did not load.
-std::shared_ptr<Score> try_out(Draft& draft, ScoreSource source);
 
 }  // namespace attacca::authoring

@@ -1,4 +1,4 @@
-#include "authoring/drafting/file_names.hpp"
+#include "authoring/file_names.hpp"
 
 #include <algorithm>
 #include <array>
@@ -37,6 +37,17 @@ std::vector<std::string> take(std::string& name, const std::regex& pattern) {
     return groups;
 }
 
+// How likely the first match's number is to be a tempo: 0 if it cannot be, and most if it touches the word.
+int likelihood_of(const std::string& name, const std::regex& pattern) {
+    std::smatch match;
+    if (!std::regex_search(name, match, pattern)) return 0;
+    const std::string figure = match[1];
+    if (figure.starts_with('0') || parse_number(figure) < 20) return 0;
+    const std::string whole = lower_case(match.str());
+    const bool touches = whole.starts_with(figure + "bpm") || whole == "bpm" + figure;
+    return (touches ? 2 : 0) + (parse_number(figure) >= 50 ? 2 : 1);
+}
+
 void take_figures(std::string& name, FileName& read) {
     constexpr auto any_case = std::regex::icase;
     static const std::regex tempo{R"((\d{2,3}(?:\.\d+)?)[ _-]?bpm(?:[ _]?(\d{1,2})-(2|4|8|16)(?!\d))?)", any_case};
@@ -44,9 +55,11 @@ void take_figures(std::string& name, FileName& read) {
     static const std::regex bars{R"((?:^|[ _-])L(\d{1,4})M(?![a-z0-9]))", any_case};
     static const std::regex pickup{R"((?:^|[ _-])P(\d{1,2})([MB])(?![a-z0-9]))", any_case};
     static const std::regex tail{R"(\(RT ?(\d+(?:\.\d+)?)\))", any_case};
-    std::vector<std::string> groups = take(name, tempo);
-    if (groups.empty()) groups = take(name, tempo_after);
-    if (!groups.empty() && parse_number(groups[0]) >= 20) read.tempo = parse_number(groups[0]);
+    // With as likely a number on each side of the word, the audio decides.
+    const int lead = likelihood_of(name, tempo) - likelihood_of(name, tempo_after);
+    std::vector<std::string> groups;
+    if (lead != 0) groups = take(name, lead > 0 ? tempo : tempo_after);
+    if (!groups.empty()) read.tempo = parse_number(groups[0]);
     if (groups.size() > 2 && parse_number(groups[1]) >= 1 && parse_number(groups[1]) <= limits::notes_in_bar)
         read.meter = groups[1] + '/' + groups[2];
     if (groups = take(name, bars); !groups.empty()) read.bars = parse_number(groups[0]);
