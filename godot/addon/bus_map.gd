@@ -41,7 +41,8 @@ static func exists(bus_name: StringName) -> bool:
 
 ## Adds a bus after the others and returns its index.
 static func add_bus(bus_name: StringName, send: StringName) -> int:
-	AudioServer.add_bus()
+	# Unlike add_bus, this takes the mixer's lock.
+	AudioServer.bus_count += 1
 	var index := AudioServer.bus_count - 1
 	AudioServer.set_bus_name(index, bus_name)
 	AudioServer.set_bus_send(index, send)

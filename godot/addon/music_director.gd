@@ -65,14 +65,12 @@ func _process(_delta: float) -> void:
 
 
 func set_score(value: AudioStreamAttacca) -> void:
-	if value == score:
+	if value == score or (_playback and value and not _playback.set_score(value)):
 		return
 	score = value
-	if _playback and score:
-		_playback.set_score(score)
-	elif _playback:
-		_playback.stop_music(exit_fade)
-	elif score and is_inside_tree():
+	if score == null:
+		_let_go()
+	elif _playback == null and is_inside_tree():
 		_start()
 
 
@@ -162,16 +160,20 @@ func _has_music() -> bool:
 
 
 func _start() -> void:
+	# A player holds its stream for good, so it gets an empty one, and a score that is replaced can be freed.
+	var empty := AudioStreamAttacca.new()
+	empty.seed = score.seed
 	_player = AudioStreamPlayer.new()
-	_player.stream = score
+	_player.stream = empty
 	_player.bus = AttaccaBusMap.or_master(bus)
 	_player.process_mode = Node.PROCESS_MODE_ALWAYS
 	add_child(_player, false, Node.INTERNAL_MODE_BACK)
 	Outliving.keep_playing(_player)
 	# Held until the end of this frame, so that what the game sets now is in force from the first sample.
-	score.hold_next_playback()
+	empty.hold_next_playback()
 	_player.play()
 	_playback = _player.get_stream_playback()
+	_playback.set_score(score)
 	_held = true
 	_paused = true
 	_release.call_deferred()
@@ -235,7 +237,10 @@ func _let_go() -> void:
 		return
 	_playback.stop_music(exit_fade)
 	remove_child(_player)
-	tree.root.add_child(_player, false, Node.INTERNAL_MODE_BACK)
+	if tree.root.is_node_ready():
+		tree.root.add_child(_player, false, Node.INTERNAL_MODE_BACK)
+	else:
+		tree.root.add_child.call_deferred(_player, false, Node.INTERNAL_MODE_BACK)
 	Outliving.free_after(_player, _playback, exit_fade)
 	_player = null
 	_playback = null

@@ -104,9 +104,14 @@ Variant follow(Playback& playback, Arguments given) {
 template <auto Adopt>
 Variant take_score(const Playback& playback, Arguments given) {
     const auto* stream = static_cast<Stream*>(Class::instance_of(given[0], stream_type.class_name));
-    if (stream != nullptr) return accepted((*playback.steered.*Adopt)(stream->score));
-    report(true, "a score must be an AudioStreamAttacca");
+    if (stream != nullptr && stream->score.get() != nullptr) return accepted((*playback.steered.*Adopt)(stream->score));
+    report(true, "a score must be an AudioStreamAttacca that has loaded");
     return false;
+}
+
+Variant save(const Playback& playback, Arguments /*given*/) {
+    const auto saved = playback.steered->save();
+    return accepted(saved) ? *saved : std::string{};
 }
 
 // Each of these is one attacca_command. Its parameters fill the fields that they are named for.
@@ -183,8 +188,7 @@ void define_playback() {
     });
 
     add_commands(playback);
-    playback.add(
-        method_of<Playback>("save", text, {}, [](const Playback& it, Arguments) { return *it.steered->save(); }));
+    playback.add(method_of<Playback>("save", text, {}, save));
     playback.add(method_of<Playback>("get_position", dictionary, {}, get_position));
     playback.add(method_of<Playback>("poll_event", dictionary, {}, poll_event));
     playback.add(method_of<Playback>("get_active_layers", texts, {}, get_active_layers));

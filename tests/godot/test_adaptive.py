@@ -105,6 +105,12 @@ def test_hooks_turn_signals_into_commands(project):
     assert gains(audio, notes["ducked"]) == pytest.approx([0.5012] * 2, abs=1e-4) and gains(audio) == [1, 1]
 
 
+def test_a_score_plays_again_after_none_and_a_replaced_one_is_freed(project):
+    audio, notes, _ = project.trial("director.scores_come_and_go", errors=1)
+    assert gains(audio, notes["none"]) == [0, 0] and gains(audio, notes["again"]) == [1, 0]
+    assert notes["refused"] and notes["freed"]
+
+
 def test_a_missing_music_bus_is_said_once_and_the_music_plays(project):
     audio, _, output = project.trial("director.no_music_bus")
     assert output.count("no audio bus called 'Music'") == 1 and gains(audio) == pytest.approx([1, 1], abs=1e-4)

@@ -71,5 +71,23 @@ def test_music_goes_on_when_its_player_was_the_whole_scene(project):
     assert [1, 0] == gains(project.trial("blending.a_player_that_is_the_whole_scene")[0])
 
 
+def test_what_a_stand_in_does_as_its_scene_leaves_is_passed_on(project):
+    audio, notes, _ = project.trial("blending.what_a_stand_in_does_last_is_passed_on")
+    expected = {"paused": [0, 0], "left_while_paused": [1, 0], "restarted": [0, 1], "stopped_and_left": [0, 0]}
+    for step, wanted in expected.items():
+        assert wanted == gains(audio, notes[step]), step
+
+
+def test_a_freed_player_leaves_no_bus_and_an_heir_goes_on_from_its_place(project):
+    _, notes, _ = project.trial("blending.players_that_are_freed")
+    assert notes["buses"] == ["Master", "Music"] and notes["tracks"] == 0
+    assert notes["after"] == pytest.approx(notes["before"], abs=0.1) and notes["before"] > 0.3 and notes["pitch"] == 0.5
+
+
+def test_the_music_goes_on_during_and_after_the_games_own_handler_of_an_exit(project):
+    audio, notes, _ = project.trial("blending.the_games_handler_of_an_exit")
+    assert notes["handler_ended"] > notes["handler_began"] and [1, 0] == gains(audio)
+
+
 def test_freeing_a_listener_and_quitting_in_mid_fade_do_not_crash(project):
     assert project.trial("blending.free_and_quit_in_mid_fade")[0][-4800:].std() > 0.005

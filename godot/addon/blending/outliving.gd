@@ -7,6 +7,7 @@ extends Node
 signal parent_dying
 
 const KEPT := &"_attacca_keeps_playing"
+const HERALD := "_AttaccaHerald"
 
 
 func _notification(what: int) -> void:
@@ -17,9 +18,13 @@ func _notification(what: int) -> void:
 ## A player pauses itself as it leaves the tree. This undoes that before the mixer can notice.
 static func keep_playing(player: AudioStreamPlayer) -> void:
 	player.set_meta(KEPT, true)
-	var on_exit := _before_exit.bind(player)
-	if not player.tree_exiting.is_connected(on_exit):
-		player.tree_exiting.connect(on_exit)
+	if player.has_node(HERALD):
+		return
+	# Children leave first, so this one connects after all of the game's own handlers, and none of them runs under the lock.
+	var herald := Node.new()
+	herald.name = HERALD
+	herald.tree_exiting.connect(_await_exit.bind(player))
+	player.add_child(herald, false, Node.INTERNAL_MODE_BACK)
 
 
 static func let_pause(player: AudioStreamPlayer) -> void:
@@ -39,6 +44,10 @@ static func free_after(player: AudioStreamPlayer, playback: AudioStreamPlaybackA
 				player.queue_free()
 	)
 	player.add_child(timer)
+
+
+static func _await_exit(player: AudioStreamPlayer) -> void:
+	player.tree_exiting.connect(_before_exit.bind(player), CONNECT_ONE_SHOT)
 
 
 static func _before_exit(player: AudioStreamPlayer) -> void:

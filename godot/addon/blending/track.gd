@@ -24,9 +24,9 @@ var _guard: Outliving
 var _fade: Tween
 var _target := 1.0
 var _stepped := 0
-var _last_place := 0.0
-var _last_state := ""
+var _last_playback: AudioStreamPlayback
 var _last_volume := 0.0
+var _last_pitch := 1.0
 
 
 func _init(first_player: AudioStreamPlayer, bus: StringName, gain: float) -> void:
@@ -38,12 +38,17 @@ func _init(first_player: AudioStreamPlayer, bus: StringName, gain: float) -> voi
 
 
 func _process(_delta: float) -> void:
+	if not is_instance_valid(player):
+		end()
+		return
+	if not player.is_inside_tree():
+		_note_player()
 	_lane.ensure_open()
 	var now := Time.get_ticks_usec()
 	if _fade and _fade.is_valid():
 		_fade.custom_step(minf((now - _stepped) / 1e6, LONGEST_STEP))
 	_stepped = now
-	if is_instance_valid(stand_in) and stand_in.is_inside_tree() and is_instance_valid(player):
+	if is_instance_valid(stand_in) and stand_in.is_inside_tree():
 		_stand_in_lane.ensure_open()
 		_pass_on()
 
@@ -127,6 +132,7 @@ func end() -> void:
 		player.stop()
 		_give_back()
 	player = null
+	set_process(false)
 	get_tree().create_timer(SECONDS_TO_DRAIN, true, false, true).timeout.connect(queue_free)
 
 
@@ -137,6 +143,7 @@ func set_stand_in(other: AudioStreamPlayer) -> void:
 	stand_in = other
 	stream = other.stream
 	other.bus = _stand_in_lane.bus_name
+	other.tree_exiting.connect(_on_stand_in_exiting)
 	_stand_in_playback = null
 	# Parameters that the new scene merely starts with must not reset an adaptive stream.
 	_passed_on.clear()
@@ -167,6 +174,7 @@ func dismiss_stand_in(stop_it: bool) -> void:
 		if stop_it:
 			stand_in.stop()
 		stand_in.bus = _home_bus
+		stand_in.tree_exiting.disconnect(_on_stand_in_exiting)
 	stand_in = null
 
 
@@ -187,7 +195,32 @@ func _pass_on() -> void:
 			_passed_on[property] = stand_in.get(property)
 			player.set(property, _passed_on[property])
 	if stand_in.get_stream_playback() != _stand_in_playback and plays(stand_in.stream):
-		restart(stand_in.get_playback_position())
+		_follow_restart()
+
+
+# The scene may already have given commands to the stand-in's new playback.
+func _follow_restart() -> void:
+	var state := _state_of(stand_in.get_stream_playback())
+	restart(stand_in.get_playback_position())
+	_restore(state)
+
+
+static func _state_of(playback: AudioStreamPlayback) -> String:
+	return (playback as AudioStreamPlaybackAttacca).save() if playback is AudioStreamPlaybackAttacca else ""
+
+
+func _restore(state: String) -> void:
+	if state and player.has_stream_playback():
+		(player.get_stream_playback() as AudioStreamPlaybackAttacca).restore(state)
+
+
+func _on_stand_in_exiting() -> void:
+	if not is_instance_valid(player) or not is_inside_tree():
+		return
+	_pass_on()
+	# A pause that came from the tree ends with the scene that was paused.
+	if not stand_in.can_process():
+		player.stream_paused = false
 
 
 func _near_the_end() -> bool:
@@ -229,17 +262,21 @@ func _stand_down() -> void:
 
 func _on_player_entered() -> void:
 	player.autoplay = _autoplay
+	_last_playback = null
 	_stand_down()
 
 
 func _on_player_exiting() -> void:
 	# A scene that is kept and shown again must not start its music over.
 	player.autoplay = _autoplay and not is_playing()
-	_last_place = player.get_playback_position() if is_playing() else -1.0
+	_note_player()
+
+
+func _note_player() -> void:
+	_last_playback = player.get_stream_playback() if is_playing() else null
 	_last_volume = player.volume_db
+	_last_pitch = player.pitch_scale
 	stream = player.stream
-	var adaptive := player.get_stream_playback() as AudioStreamPlaybackAttacca if is_playing() else null
-	_last_state = adaptive.save() if adaptive else ""
 
 
 func _on_player_exited() -> void:
@@ -281,14 +318,15 @@ func _rescue_player() -> void:
 # A player that is itself the root of what is freed cannot be saved, so a new one takes up from where it was.
 func _replace_player() -> void:
 	_guard = null
-	if not is_inside_tree() or _last_place < 0.0:
+	if not is_inside_tree() or _last_playback == null:
 		return
 	var heir := AudioStreamPlayer.new()
 	heir.stream = stream
 	heir.volume_db = _last_volume
+	heir.pitch_scale = _last_pitch
 	add_child(heir)
 	_take(heir)
-	heir.play(0.0 if _last_state else _last_place)
-	if _last_state:
-		var adaptive: AudioStreamPlaybackAttacca = heir.get_stream_playback()
-		adaptive.restore(_last_state)
+	var state := _state_of(_last_playback)
+	heir.play(0.0 if state else _last_playback.get_playback_position())
+	_restore(state)
+	_last_playback = null

@@ -138,6 +138,66 @@ func a_player_that_is_the_whole_scene() -> void:
 	await listen(0.4)
 
 
+func what_a_stand_in_does_last_is_passed_on() -> void:
+	var stream: AudioStream = preload("res://sides.toml")
+	await enter_scene(stream)
+	await enter_scene(stream)
+	get_tree().paused = true
+	await _step("paused")
+	get_tree().change_scene_to_node(Node.new())
+	get_tree().paused = false
+	await _step("left_while_paused")
+	var player := await enter_scene(stream)
+	await listen(0.1)
+	player.play()
+	(player.get_stream_playback() as AudioStreamPlaybackAttacca).set_state("right")
+	await _step("restarted")
+	player.stop()
+	await enter(Node.new())
+	await _step("stopped_and_left")
+
+
+func players_that_are_freed() -> void:
+	for _round: int in 4:
+		var freed := music_player(looped("left"))
+		add_child(freed)
+		await listen(0.05)
+		freed.queue_free()
+		await get_tree().process_frame
+	await listen(0.6)
+	notes.buses = bus_names()
+	notes.tracks = ProjectMusicController.get_child_count()
+
+	var player := music_player(looped("left"))
+	player.pitch_scale = 0.5
+	add_child(player)
+	await listen(0.1)
+	remove_child(player)
+	await listen(0.6)
+	notes.before = player.get_playback_position()
+	player.free()
+	notes.after = ProjectMusicController.music_stream_player.get_playback_position()
+	notes.pitch = ProjectMusicController.music_stream_player.pitch_scale
+
+
+func the_games_handler_of_an_exit() -> void:
+	var scene := Node.new()
+	var player := music_player(looped("left"))
+	var other := Node.new()
+	scene.add_child(player)
+	add_child(scene)
+	get_tree().root.add_child(other)
+	var slow_handler := func() -> void:
+		other.free()
+		mark("handler_began")
+		OS.delay_msec(400)
+		mark("handler_ended")
+	player.tree_exiting.connect(slow_handler, CONNECT_ONE_SHOT)
+	remove_child(scene)
+	await listen(0.3)
+	scene.free()
+
+
 func free_and_quit_in_mid_fade() -> void:
 	MusicDirector.score = preload("res://examples/demo/score.toml")
 	var listener := Node2D.new()

@@ -110,6 +110,26 @@ func hooks() -> void:
 	await listen(0.4)
 
 
+func scores_come_and_go() -> void:
+	var first := AudioStreamAttacca.load_from_file("res://sides.toml")
+	MusicDirector.exit_fade = 0.0
+	MusicDirector.score = first
+	await listen(0.1)
+	MusicDirector.score = null
+	await listen(0.3)
+	mark("none")
+	MusicDirector.score = first
+	await listen(0.3)
+	mark("again")
+	MusicDirector.score = AudioStreamAttacca.new()
+	notes.refused = MusicDirector.score == first
+	var replaced: WeakRef = weakref(first)
+	first = null
+	MusicDirector.score = SIDES
+	await listen(0.1)
+	notes.freed = replaced.get_ref() == null
+
+
 func no_music_bus() -> void:
 	AudioServer.remove_bus(1)
 	MusicDirector.score = SIDES
