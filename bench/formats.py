@@ -5,9 +5,7 @@ import time
 import numpy as np
 
 from mixers import measure, median
-from music import BIN, FORMATS, LOOP_SECONDS, SECONDS, Workload, heading, output, row
-
-KINDS = ["PCM", *FORMATS]
+from music import BIN, KINDS, LOOP_SECONDS, SECONDS, Workload, heading, output, row
 
 
 def playing() -> None:

@@ -36,31 +36,56 @@ void resolve_layers(benchmark::State& timer) {
     }
 }
 
+// The call is given a count. With `obeyed`, a frame is rendered after each, so that the audio thread's share counts
+// too.
 template <class Call>
-void on_the_demo(benchmark::State& timer, Call call) {
-    const auto score = attacca::Score::load(EXAMPLES "/demo/score.toml");
-    const auto engine = attacca::Engine::create(*score, {.flags = ATTACCA_NO_THREAD});
-    std::array<float, 2> frame{};
-    int count = 0;
-    for ([[maybe_unused]] auto round : timer) {
-        // Now and then a frame is rendered, which empties the queue.
-        if (count++ % 1000 == 0) {
-            timer.PauseTiming();
-            engine->render(frame);
-            timer.ResumeTiming();
+void time_call(const std::string& name, const std::string& path, bool obeyed, Call call) {
+    const auto run = [=](benchmark::State& timer) {
+        const auto score = attacca::Score::load(path.c_str());
+        const auto engine = attacca::Engine::create(*score, {.flags = ATTACCA_NO_THREAD});
+        std::array<float, 2> frame{};
+        int count = 0;
+        for ([[maybe_unused]] auto round : timer) {
+            // Now and then a frame is rendered, which empties the queue.
+            if (!obeyed && count % 1000 == 0) {
+                timer.PauseTiming();
+                engine->render(frame);
+                timer.ResumeTiming();
+            }
+            benchmark::DoNotOptimize(call(*engine, count++));
+            if (obeyed) engine->render(frame);
         }
-        benchmark::DoNotOptimize(call(*engine));
+    };
+    benchmark::RegisterBenchmark((name + (obeyed ? ", and obeying it" : "")).c_str(), run);
+}
+
+void time_calls(const std::string& path) {
+    using attacca::Engine;
+    for (const bool obeyed : {false, true}) {
+        time_call("`attacca_set_state`", path, obeyed, [](const Engine& engine, int count) {
+            return attacca_set_state(engine.get(), count % 2 == 0 ? "soft0" : "loud0");
+        });
+        time_call("`attacca_set_parameter`", path, obeyed, [](const Engine& engine, int count) {
+            return attacca_set_parameter(engine.get(), "p0", (count % 10) / 10.0);
+        });
     }
+    time_call("`attacca_get_position`", path, false, [](const Engine& engine, int) { return engine.position().frame; });
+    time_call("`attacca_snapshot_take`", path, false,
+              [](const Engine& engine, int) { return engine.snapshot()->voices; });
+    time_call("`attacca_evaluate`", path, true,
+              [](const Engine& engine, int) { return engine.evaluate({"soft0"}).code(); });
+    time_call("`attacca_save`", path, false, [](const Engine& engine, int) { return engine.save()->size(); });
 }
 
 }  // namespace
 
-BENCHMARK(resolve_layers)->Arg(100)->Arg(1000)->Arg(4000);
-BENCHMARK_CAPTURE(on_the_demo, set_parameter,
-                  [](const attacca::Engine& engine) { return attacca_set_parameter(engine.get(), "intensity", 0.5); });
-BENCHMARK_CAPTURE(on_the_demo, get_position, [](const attacca::Engine& engine) { return engine.position().frame; });
-BENCHMARK_CAPTURE(on_the_demo, snapshot, [](const attacca::Engine& engine) { return engine.snapshot()->voices; });
-BENCHMARK_CAPTURE(on_the_demo, evaluate,
-                  [](const attacca::Engine& engine) { return engine.evaluate({"combat"}).code(); });
-BENCHMARK_CAPTURE(on_the_demo, save, [](const attacca::Engine& engine) { return engine.save()->size(); });
-BENCHMARK_MAIN();
+// With a score, it times the calls on an engine; without, `attacca_score_resolve`.
+int main(int count, char** arguments) {
+    benchmark::Initialize(&count, arguments);
+    if (count > 1) {
+        time_calls(arguments[1]);
+    } else {
+        benchmark::RegisterBenchmark("layers", resolve_layers)->Arg(100)->Arg(1000)->Arg(4000);
+    }
+    benchmark::RunSpecifiedBenchmarks();
+}

@@ -46,9 +46,9 @@ class Cost:
         return replace(self, cpu=self.cpu - idle.cpu, mean=self.mean - idle.mean, tail=self.tail - idle.mean)
 
 
-def warm_memory() -> None:
+def warm_memory(gigabytes: int = 1) -> None:
     """A virtual machine hands idle memory back to its host, and would bill the next process for fetching it again."""
-    with mmap.mmap(-1, 1 << 30, flags=mmap.MAP_PRIVATE) as memory:
+    with mmap.mmap(-1, gigabytes << 30, flags=mmap.MAP_PRIVATE) as memory:
         memory.madvise(mmap.MADV_HUGEPAGE)
         memory[:: mmap.PAGESIZE] = bytes(len(memory) // mmap.PAGESIZE)
 

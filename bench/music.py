@@ -12,6 +12,7 @@ TRACKS = Path("/usr/share/games/singularity/music")
 LOOP_SECONDS = 30
 SECONDS = 120
 DISTINCT = 32
+SIZES = (1, 10)
 # For each format, its file's ending and the command that makes it from 16-bit WAV.
 FORMATS = {
     "24-bit PCM": ("24.wav", "sox -R {wav} -b 24 {out} gain -0.01"),
@@ -21,6 +22,7 @@ FORMATS = {
     "Vorbis": ("ogg", "oggenc -Q -q5 -o {out} {wav}"),
     "Opus": ("opus", "opusenc --quiet --music --bitrate 128 {wav} {out}"),
 }
+KINDS = ["PCM", *FORMATS]
 
 
 def output(*command: object, environment: dict[str, str] | None = None) -> str:
@@ -48,7 +50,7 @@ def stem(number: int, kind: str = "PCM", rate: int = 48000) -> Path:
         return path
     FOLDER.mkdir(parents=True, exist_ok=True)
     if number >= DISTINCT:
-        path.hardlink_to(stem(number % (DISTINCT if kind == "PCM" else 16), kind, rate))
+        path.hardlink_to(stem(number % DISTINCT, kind, rate))
     elif recipe:
         output(*(word.format(wav=stem(number, rate=rate), out=path) for word in recipe.split()))
     else:
@@ -71,8 +73,7 @@ class Workload:
         return f"{self.stems} {self.kind} stems{audible}{', 44.1 to 48 kHz' if self.rate != 48000 else ''}"
 
     def files(self) -> list[Path]:
-        numbers = range(self.stems)
-        return [stem(n if n < 16 or self.kind == "PCM" else n + DISTINCT, self.kind, self.rate) for n in numbers]
+        return [stem(number, self.kind, self.rate) for number in range(self.stems)]
 
     def score(self, start: str = "loud", fade: float = 0.5) -> Path:
         lines = [
@@ -92,3 +93,19 @@ class Workload:
         path = FOLDER / f"{self.title} {' '.join(map(str, options))}.bank"
         output(BIN / "attacca", "pack", self.score(), "-o", path, *options)
         return path
+
+
+def wired_score(size: int) -> Path:
+    """For each unit of size, ten states over five pieces of six stems, each stem with a layer, and three parameters."""
+    lines = ["tempo = 128", "start = 'loud0'", "transitions = [{ at = 'beat', fade = '1 beat' }]"]
+    lines += [f"parameters.p{number} = {{}}" for number in range(3 * size)]
+    layers = []
+    for piece in range(5 * size):
+        lines += [f"states.{mood}{piece}.play = 'piece{piece}'" for mood in ("loud", "soft")]
+        for part in range(6):
+            lines.append(f"segments.piece{piece}.stems.s{piece}-{part} = '{stem(part, 'Vorbis').name}'")
+            when = f"p{piece % (3 * size)} = [0.{part}, 1]" if part < 5 else f"tag = 'Context.T{piece}'"
+            layers.append(f"[[layers]]\nid = 'l{piece}-{part}'\nstem = 's{piece}-{part}'\nwhen = {{ {when} }}")
+    path = FOLDER / f"wired-{size}.toml"
+    path.write_text("\n".join(lines + layers))
+    return path

@@ -6,12 +6,24 @@ import time
 from pathlib import Path
 
 from mixers import measure, warm_memory
-from music import BIN, FOLDER, ROOT, SECONDS, heading, output, row, stem
+from music import BIN, FOLDER, KINDS, ROOT, SECONDS, SIZES, heading, output, row, stem
 
 PARTS = ["pad", "strings", "bass", "arp", "melody", "drums"]
+# What is timed for each format of stem, and what costs the same more whatever the stems are.
+READERS = {
+    "`check`": "check music.toml",
+    "`init`": "init .",
+    "`audit`": "audit music.toml",
+    "`pack`": "pack music.toml -o music.bank",
+    "`render`": "render music.toml --seconds LENGTH -o -",
+    "A change on every beat": "render music.toml --cues beats.txt --seconds LENGTH -o -",
+}
+WRITERS = {
+    f"`render` to `.{ending}`": f"render music.toml --seconds LENGTH -o a.{ending}" for ending in ("wav", "flac", "ogg")
+} | {"`pack --codec light`": "pack music.toml -o music.bank --codec light"}
 
 
-def project(size: int) -> Path:
+def project(size: int, kind: str) -> Path:
     """For each unit of size, five pieces of six stems, with two states each."""
     folder = FOLDER / f"project-{size}"
     shutil.rmtree(folder, ignore_errors=True)
@@ -19,8 +31,9 @@ def project(size: int) -> Path:
     for piece in range(5 * size):
         (folder / f"piece{piece}").mkdir(parents=True)
         for number, part in enumerate(PARTS):
-            (folder / f"piece{piece}/{part}.wav").hardlink_to(stem(6 * piece + number))
-            lines.append(f"segments.piece{piece}.stems.{part} = {{ file = 'piece{piece}/{part}.wav', gain = -12 }}")
+            source = stem(6 * piece + number, kind)
+            (folder / (name := f"piece{piece}/{part}{source.suffix}")).hardlink_to(source)
+            lines.append(f"segments.piece{piece}.stems.{part} = {{ file = '{name}', gain = -12 }}")
         lines.append(f"states.loud{piece or ''}.play = 'piece{piece}'")
         lines.append(f"states.soft{piece or ''} = {{ play = 'piece{piece}', mix = {{ pad = 0, bass = 0 }} }}")
     (folder / "music.toml").write_text("\n".join(lines))
@@ -31,8 +44,9 @@ def project(size: int) -> Path:
     return folder
 
 
-def timed(folder: Path, words: list[str]) -> tuple[str, float]:
-    warm_memory()
+def timed(folder: Path, size: int, line: str) -> str:
+    words = line.replace("LENGTH", str(SECONDS * size)).split()
+    warm_memory(1 + size // 2)
     began = time.monotonic()
     # A child of this process would inherit its peak memory.
     command = ["/usr/bin/time", "-f", "%M", str(BIN / "attacca"), *words]
@@ -40,32 +54,29 @@ def timed(folder: Path, words: list[str]) -> tuple[str, float]:
     # These stems are not cut to loop or to go together, so the audit finds errors.
     if done.returncode != 0 and words[0] != "audit":
         raise SystemExit(f"attacca {' '.join(words)} failed")
-    return f"{time.monotonic() - began:.2f}", int(done.stderr.split()[-1]) / 1024
+    return f"{time.monotonic() - began:.2f} ({int(done.stderr.split()[-1]) / 1024:,.0f})"
+
+
+def first_paint(folder: Path, size: int) -> str:
+    warm_memory(1 + size // 2)
+    return output("node", ROOT / "bench/first_paint.js", folder / "music.toml").strip()
 
 
 def commands() -> None:
-    sizes = {size: project(size) for size in (1, 10)}
-    heading("Commands", "Command", "Seconds", "MB", "Ten times the size", "MB")
-    jobs = {"`check`": "check music.toml", "`init`": "init .", "`audit`": "audit music.toml"}
-    jobs |= {
-        "`pack --codec light`": "pack music.toml -o music.bank --codec light",
-        "`pack`": "pack music.toml -o music.bank",
-    }
-    jobs |= {
-        f"`render` to `{name}`": f"render music.toml --seconds LENGTH -o {name}"
-        for name in ("-", "a.wav", "a.flac", "a.ogg")
-    }
-    jobs["`render` to `-`, with a change of piece on every beat"] = (
-        "render music.toml --cues beats.txt --seconds LENGTH -o -"
-    )
-    for title, line in jobs.items():
-        costs = [timed(folder, line.replace("LENGTH", str(SECONDS * size)).split()) for size, folder in sizes.items()]
-        row(title, *costs[0], *costs[1])
-    paints = [output("node", ROOT / "bench/first_paint.js", folder / "music.toml").strip() for folder in sizes.values()]
-    row("`studio`, from its start to the first paint", paints[0], "", paints[1], "")
-    bank = sizes[10] / "music.bank"
-    cost = measure("Attacca, no cache", [bank], 0)
-    size, opening = bank.stat().st_size / 1e9, cost.load * SECONDS / 1000
-    print(f"\nA bank of {size:.1f} GB opens in {opening:.0f} ms, and plays in {cost.megabytes:.0f} MB.")
-    for folder in sizes.values():
-        shutil.rmtree(folder)
+    heading("Commands", "Format", "Stems", *READERS, "`studio`")
+    for kind in KINDS:
+        for size in SIZES:
+            folder = project(size, kind)
+            costs = [timed(folder, size, line) for line in READERS.values()]
+            row(kind if size == 1 else "", 30 * size, *costs, first_paint(folder, size))
+            shutil.rmtree(folder)
+
+    heading("Commands that encode", "Stems", *WRITERS)
+    for size in SIZES:
+        folder = project(size, "PCM")
+        row(30 * size, *(timed(folder, size, line) for line in WRITERS.values()))
+    timed(folder, size, READERS["`pack`"])
+    cost = measure("Attacca, no cache", [bank := folder / "music.bank"], 0)
+    gigabytes, opening = bank.stat().st_size / 1e9, cost.load * SECONDS / 1000
+    print(f"\nA bank of {gigabytes:.1f} GB opens in {opening:.0f} ms, and plays in {cost.megabytes:.0f} MB.")
+    shutil.rmtree(folder)

@@ -1,6 +1,6 @@
 extends SceneTree
 ## Takes SECONDS, AUDIBLE and a score or stems. Prints the CPU time of all threads in µs for each second of music, the
-## memory that it added, the level, and what a command costs.
+## memory that it added, and the level.
 
 const RATE := 48000
 const BLOCK := 512
@@ -27,7 +27,7 @@ func _initialize() -> void:
 				stream.set_sync_stream_volume(index, lerpf(-18.0, -12.0, share if to_loud else 1.0 - share))
 		energy += playback.mix_audio(1.0, BLOCK)[0].length_squared()
 	var cost := (_microseconds() - began) / seconds
-	print("cost %f %f %f %f" % [cost, _megabytes("VmHWM") - memory, linear_to_db(energy) / 2.0, _command_cost(playback)])
+	print("cost %f %f %f" % [cost, _megabytes("VmHWM") - memory, linear_to_db(energy) / 2.0])
 	quit()
 
 
@@ -43,13 +43,6 @@ func _synchronized(paths: PackedStringArray) -> AudioStreamSynchronized:
 			all.set_sync_stream(index, AudioStreamWAV.load_from_file(paths[index], {"compress/mode": 0, "edit/loop_mode": 2, "edit/loop_end": -1}))
 		all.set_sync_stream_volume(index, -80.0)
 	return all
-
-
-func _command_cost(playback: AudioStreamPlayback) -> float:
-	var began := Time.get_ticks_usec()
-	for count: int in 1000 if playback is AudioStreamPlaybackAttacca else 0:
-		playback.set_state("loud")
-	return (Time.get_ticks_usec() - began) / 1000.0
 
 
 func _microseconds() -> float:
