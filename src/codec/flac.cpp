@@ -34,9 +34,19 @@ public:
 
     bool read_metadata() { return !faulty_ && FLAC__stream_decoder_process_until_end_of_metadata(state_) != 0; }
 
-    bool read_frame() {
-        return FLAC__stream_decoder_process_single(state_) != 0 &&
-               FLAC__stream_decoder_get_state(state_) != FLAC__STREAM_DECODER_END_OF_STREAM;
+    void read_frame() { FLAC__stream_decoder_process_single(state_); }
+
+    // Parses a frame and verifies its checksum, at half the cost of decoding it. Returns its length, or 0 at the end.
+    std::size_t skip_frame() {
+        const bool found = FLAC__stream_decoder_skip_single_frame(state_) != 0 &&
+                           FLAC__stream_decoder_get_state(state_) != FLAC__STREAM_DECODER_END_OF_STREAM;
+        return found ? FLAC__stream_decoder_get_blocksize(state_) : 0;
+    }
+
+    [[nodiscard]] bool last_frame_fits(const FlacLayout& layout) const {
+        return FLAC__stream_decoder_get_channels(state_) == layout.channels &&
+               FLAC__stream_decoder_get_sample_rate(state_) == layout.rate &&
+               FLAC__stream_decoder_get_bits_per_sample(state_) == layout.bits;
     }
 
     [[nodiscard]] std::size_t offset() const {
@@ -162,19 +172,11 @@ private:
     FlacLayout layout_;
 };
 
-unsigned partition_order(const FLAC__Subframe& part) {
-    if (part.type == FLAC__SUBFRAME_TYPE_LPC) return part.data.lpc.entropy_coding_method.data.partitioned_rice.order;
-    if (part.type != FLAC__SUBFRAME_TYPE_FIXED) return 0;
-    return part.data.fixed.entropy_coding_method.data.partitioned_rice.order;
-}
-
-// What reading a whole file finds out.
+// What a file's metadata says.
 struct Survey {
     FLAC__StreamMetadata_StreamInfo info{};
     std::vector<std::string> comments;
     FlacLayout layout;
-    std::int64_t unpacked_frames = 0;
-    bool mixed = false;
 
     void note(const FLAC__StreamMetadata& block) {
         if (block.type == FLAC__METADATA_TYPE_STREAMINFO) {
@@ -186,17 +188,6 @@ struct Survey {
         for (const auto& entry : std::span{list.comments, list.num_comments})
             comments.emplace_back(text_of(bytes_at(entry.entry, entry.length)));
     }
-
-    void note(const FLAC__Frame& frame) {
-        const FLAC__FrameHeader& header = frame.header;
-        // A second frame from one read is silence that libFLAC has put in place of a missing one.
-        mixed |= header.channels != layout.channels || header.sample_rate != layout.rate ||
-                 header.bits_per_sample != layout.bits || unpacked_frames != 0;
-        layout.longest_block = std::max<std::size_t>(layout.longest_block, header.blocksize);
-        for (std::size_t channel = 0; channel < header.channels; ++channel)
-            layout.highest_order = std::max(layout.highest_order, partition_order(frame.subframes[channel]));
-        unpacked_frames = header.blocksize;
-    }
 };
 
 }  // namespace
@@ -207,22 +198,25 @@ OpenedCodec open_flac(std::string setup) {  // NOLINT(performance-unnecessary-va
     return std::make_shared<FlacCodec>(*layout);
 }
 
-// FLAC does not say where a frame ends, so finding them means decoding them.
+// FLAC does not say where a frame ends, so finding them means parsing them.
 LoadedClip load_flac(const Buffer& file) {
     Survey survey;
     FlacReader reader{file.bytes(),
-                      {[&](const FLAC__Frame& frame, const FLAC__int32* const*) { survey.note(frame); },
+                      {[](const FLAC__Frame&, const FLAC__int32* const*) {},
                        [&](const FLAC__StreamMetadata& block) { survey.note(block); }}};
     if (!reader.read_metadata()) return fail("its FLAC headers are damaged");
     const auto promised = static_cast<std::int64_t>(survey.info.total_samples);
     PacketWriter packets{survey.layout.rate, std::ssize(file.bytes())};
-    for (std::size_t begin = reader.offset(); (promised == 0 || packets.frames() < promised) && reader.read_frame();) {
-        if (reader.faulty() || survey.mixed) break;
+    for (std::size_t begin = reader.offset(); promised == 0 || packets.frames() < promised;) {
+        const std::size_t frames = reader.skip_frame();
+        if (reader.faulty() || (frames > 0 && !reader.last_frame_fits(survey.layout)))
+            return fail(fmt::format("it is damaged near frame {}", packets.frames()));
+        if (frames == 0) break;
+        survey.layout.make_room_for(frames);
         const std::size_t end = reader.offset();
-        packets.add(file.bytes().subspan(begin, end - begin), std::exchange(survey.unpacked_frames, 0));
+        packets.add(file.bytes().subspan(begin, end - begin), static_cast<std::int64_t>(frames));
         begin = end;
     }
-    if (reader.faulty() || survey.mixed) return fail(fmt::format("it is damaged near frame {}", packets.frames()));
     if (packets.frames() < promised)
         return fail(fmt::format("it is cut short: it holds {} of its {} frames", packets.frames(), promised));
 

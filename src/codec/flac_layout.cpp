@@ -65,6 +65,12 @@ std::optional<FlacLayout> FlacLayout::from_setup(std::string_view setup) {
     return sound ? std::optional{layout} : std::nullopt;
 }
 
+// Each partition holds a frame or more.
+void FlacLayout::make_room_for(std::size_t block) {
+    longest_block = std::max(longest_block, block);
+    while (highest_order < 15 && block >> (highest_order + 1) > 0) ++highest_order;
+}
+
 std::string FlacLayout::setup() const {
     ByteWriter writer;
     writer.number(rate, 3);

@@ -19,6 +19,7 @@ struct FlacLayout {
     unsigned highest_order = 6;
 
     static std::optional<FlacLayout> from_setup(std::string_view setup);
+    void make_room_for(std::size_t block);
     [[nodiscard]] std::string setup() const;
     [[nodiscard]] Storage storage() const { return bits <= 16 && channels <= 2 ? Storage::shorts : Storage::floats; }
 

@@ -84,7 +84,8 @@ Layout narrowest_layout(const Samples& samples) {
     for (std::size_t index = 0; index < 2 * static_cast<std::size_t>(samples.frames); ++index) {
         const float whole = samples[index] * scale_24;
         if (samples[index] != samples[index ^ 1U]) layout.channels = 2;
-        if (wide && (whole != std::trunc(whole) || whole < -scale_24 || whole >= scale_24)) layout.width = 4;
+        if (wide && (whole < -scale_24 || whole >= scale_24 || whole != static_cast<float>(static_cast<int>(whole))))
+            layout.width = 4;
         if (layout.channels == 2 && layout.width != 3) break;
     }
     return layout;
@@ -103,19 +104,22 @@ std::shared_ptr<const Clip> in_raw_packets(const Clip& clip) {
     const Layout layout = narrowest_layout(samples);
     const std::size_t each = frame_bytes(samples.storage);
     PacketWriter packets{clip.facts.rate, std::ssize(clip.held)};
+    std::vector<std::byte> packet(packet_frames * each);
     for (std::size_t first = 0; first * each < clip.held.size(); first += packet_frames) {
         const std::size_t frames = std::min(packet_frames, (clip.held.size() / each) - first);
         const Bytes stored = clip.held.subspan(first * each, frames * each);
         const bool as_it_is = layout.channels * layout.width == each;
-        ByteWriter packet;
+        std::size_t size = 0;
         for (std::size_t index = 0; !as_it_is && index < 2 * frames; index += 3 - layout.channels) {
             if (layout.width == 3) {
-                packet.number(static_cast<std::int32_t>(samples[(2 * first) + index] * scale_24), 3);
+                const auto whole = static_cast<std::int32_t>(samples[(2 * first) + index] * scale_24);
+                std::memcpy(&packet[size], &whole, 3);
             } else {
-                packet.bytes += text_of(stored.subspan(index * layout.width, layout.width));
+                std::memcpy(&packet[size], &stored[index * layout.width], layout.width);
             }
+            size += layout.width;
         }
-        packets.add(as_it_is ? stored : bytes_of(packet.bytes), static_cast<std::int64_t>(frames));
+        packets.add(as_it_is ? stored : Bytes{packet}.first(size), static_cast<std::int64_t>(frames));
     }
     return packets.finish(clip.facts, std::make_shared<RawCodec>(layout), 0);
 }

@@ -134,7 +134,8 @@ HWY_INLINE void walk_filter(float* sum, const float* source, std::size_t frames,
     const std::uint32_t part_step = walk.step % walk.period;
     for (std::size_t frame = 0; frame < frames; ++frame, sum += 2) {
         if constexpr (Exact) {
-            add_filtered(sum, source, samples, ExactRow{walk.rows + (walk.phase * samples)});
+            add_filtered(sum, source, samples, ExactRow{walk.rows + (walk.first_row * samples)});
+            if (++walk.first_row == walk.period) walk.first_row = 0;
         } else {
             const std::uint32_t scaled = walk.phase * walk.row_count;
             const float* row = walk.rows + (scaled / walk.period * samples);

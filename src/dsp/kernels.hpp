@@ -20,6 +20,8 @@ struct FilterWalk {
     std::uint32_t period = 0;
     std::uint32_t step = 0;
     std::uint32_t phase = 0;
+    // With a row for every phase, they lie in the order of their use, which suits the processor's cache.
+    std::uint32_t first_row = 0;
 };
 
 // The inner loops, on interleaved stereo, for the best instruction set of this processor. All give the same bits:

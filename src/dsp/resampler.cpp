@@ -54,7 +54,9 @@ Resampler::Resampler(int source_rate, int output_rate) : source_rate_(source_rat
     rows_ = Buffer{(walk_.row_count + 1) * row_size * sizeof(float)};
     walk_.rows = rows_.as<float>();
     for (std::uint32_t row = 0; row <= walk_.row_count; ++row) {
-        fill_row(rows_.as<float>() + (row * row_size), walk_.taps, static_cast<double>(row) / walk_.row_count, cutoff);
+        const std::uint32_t phase = walk_.row_count == walk_.period ? row * walk_.step % walk_.period : row;
+        fill_row(rows_.as<float>() + (row * row_size), walk_.taps, static_cast<double>(phase) / walk_.row_count,
+                 cutoff);
     }
 }
 
@@ -65,6 +67,7 @@ Frame Resampler::first_needed(Frame output) const {
 void Resampler::add(const Kernels& kernels, float* sum, Frame first, Frames count, const float* source) const {
     FilterWalk walk = walk_;
     walk.phase = static_cast<std::uint32_t>(first.index * walk.step % walk.period);
+    walk.first_row = static_cast<std::uint32_t>(first.index % walk.period);
     kernels.add_resampled(sum, source, static_cast<std::size_t>(count.count), walk);
 }
 

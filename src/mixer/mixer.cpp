@@ -134,6 +134,7 @@ void Mixer::finish_bus(BusId bus, const Plan& plan, const Controls& controls, Fr
 }
 
 void Mixer::mix(const Plan& plan, const Controls& controls, Frame begin, Frame end, std::span<float* const> outputs) {
+    for (const Track& track : tracks_) track.prefetch();
     outputs_ = outputs;
     std::ranges::fill(sums_, nullptr);
     mix_lanes(begin, end);

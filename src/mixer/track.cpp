@@ -68,6 +68,7 @@ bool Track::add_audible(float* sum, Frame begin, Frame end, SampleStore& store, 
         const Frame stop = std::min({last, stretch_.end, repeat_end, at + Frames{wanted < 0 ? 1 : samples.frames}});
         add_samples(kernels, sum + (2 * (at - begin).count), samples, static_cast<std::size_t>((stop - at).count),
                     stretch_.from(at, sample_scale(samples.storage)), peak);
+        read_up_to_ = samples.data + bytes_in((stop - at).count, samples.storage);
         heard = true;
         at = stop;
     }

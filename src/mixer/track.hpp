@@ -18,6 +18,13 @@ public:
     [[nodiscard]] std::size_t lane() const { return lane_; }
     [[nodiscard]] StemId stem() const { return stem_; }
 
+    // Has the processor fetch what follows the last read, so that the tracks wait for memory together and not in turn.
+    void prefetch() const {
+        constexpr std::size_t line = 64;
+        for (std::size_t at = 0; read_up_to_ != nullptr && at < 8 * line; at += line)
+            __builtin_prefetch(read_up_to_ + at);
+    }
+
     // Adds the frames from `begin` to `end` to `sum`, and raises `peak` if there is one. False if all are silent.
     bool add_to(float* sum, Frame begin, Frame end, SampleStore& store, const Kernels& kernels, float* peak) {
         if (end <= begin_ || begin >= end_ || (stretch_.silent() && begin >= stretch_.begin && end <= stretch_.end)) {
@@ -38,6 +45,7 @@ private:
     Frame begin_;
     Frame end_;
     Stretch stretch_;
+    const std::byte* read_up_to_ = nullptr;
     std::size_t lane_;
     StemId stem_;
     std::size_t clip_;
