@@ -8,6 +8,7 @@
 #include "authoring/drafting/timing.hpp"
 #include "authoring/workers.hpp"
 #include "base/limits.hpp"
+#include "score/score.hpp"
 
 namespace attacca::authoring {
 namespace {
