@@ -42,7 +42,7 @@ int likelihood_of(const std::string& name, const std::regex& pattern) {
     std::smatch match;
     if (!std::regex_search(name, match, pattern)) return 0;
     const std::string figure = match[1];
-    if (figure.starts_with('0') || parse_number(figure) < 20) return 0;
+    if (parse_number(figure) < 20) return 0;
     const std::string whole = lower_case(match.str());
     const bool touches = whole.starts_with(figure + "bpm") || whole == "bpm" + figure;
     return (touches ? 2 : 0) + (parse_number(figure) >= 50 ? 2 : 1);

@@ -73,6 +73,10 @@ def test_another_number_beside_the_word_bpm_is_not_the_tempo(init, mix, name):
     assert [each["tempo"] for each in init({f"{name}.wav": mix})["segments"].values()] == [120]
 
 
+def test_a_tempo_in_a_name_may_be_padded_with_a_zero(init, mix):
+    assert init({"theme_060bpm.wav": mix})["segments"]["theme"]["tempo"] == 60
+
+
 def test_variations_past_the_limit_are_named(init, stems):
     score = init({f"{name}.wav": stems[0]["bass"][:96000] for name in ["pad", *(f"bass_{n}" for n in range(66))]})
     assert len(score["segments"]["theme"]["stems"]["bass"]) == 64
