@@ -48,9 +48,10 @@ struct Moment {
 
     // A fade at a sync point. One too short to be smooth becomes a cut, which ends on the point if there is time.
     [[nodiscard]] Fade fade_at(Frame point, double seconds, Curve curve, bool ends_there = false) const {
-        const Frames length = clock.frames(seconds);
-        if (length > clock.cut()) return {ends_there ? std::max(now, point - length) : point, length, curve};
-        return {point - now >= clock.frames(0.005) ? point - clock.cut() : point, clock.cut()};
+        Fade fade = fade_from(point, seconds, curve, clock);
+        if (is_cut(fade)) ends_there = point - now >= clock.frames(0.005);
+        if (ends_there) fade.start = std::max(now, point - fade.length);
+        return fade;
     }
 
     [[nodiscard]] bool is_cut(const Fade& fade) const { return fade.length <= clock.cut(); }
