@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(
   attacca
   VERSION 0.1.0
@@ -17,7 +17,10 @@ option(ATTACCA_BUILD_BENCH "Build the benchmarks" OFF)
 option(ATTACCA_INSTALL "Add install rules and packages" ${PROJECT_IS_TOP_LEVEL})
 option(ATTACCA_UNITY "Compile each folder as one unit" ON)
 option(ATTACCA_STRICT "Treat warnings as errors" OFF)
-set(ATTACCA_OWN_VORBIS "" CACHE PATH "On Linux, holds a libvorbis.a and a libogg.a to build in, with hidden symbols")
+option(ATTACCA_STATIC_RUNTIME "Put the C++ runtime inside the program and the shared library" ${PROJECT_IS_TOP_LEVEL})
+option(ATTACCA_STANDALONE "Link the static form of each installed dependency" OFF)
+set(ATTACCA_FETCH MISSING CACHE STRING "The dependencies to build from source: MISSING, ALL, OFF, or a list of names besides the missing")
+set(ATTACCA_SOURCES "" CACHE PATH "Holds a local copy of each dependency's source, to use in place of a download")
 set(ATTACCA_SANITIZE "" CACHE STRING "Sanitizers to build with, such as realtime, thread or address,undefined")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -29,9 +32,16 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 endif()
 
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
 include(GNUInstallDirs)
-include(cmake/compiling.cmake)
+include(cmake/platform.cmake)
 include(cmake/dependencies.cmake)
+include(cmake/compiling.cmake)
 add_subdirectory(src)
 
 if(ATTACCA_BUILD_PROGRAM)

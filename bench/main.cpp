@@ -1,5 +1,4 @@
 // Plays one workload on one mixer, and prints what that cost as JSON. mixers.py makes the tables.
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <chrono>
@@ -7,6 +6,7 @@
 #include <fstream>
 #include <map>
 #include <numeric>
+#include <print>
 #include <thread>
 
 #include "clocks.hpp"
@@ -69,7 +69,7 @@ void measure(const std::string& mixer, const bench::Workload& workload, int seco
     const double ended = process_seconds();
     std::ranges::sort(blocks);
     // The level shows that each mixer has played the same music.
-    fmt::print(R"({{"version": "{}", "cpu": {}, "load": {}, "megabytes": {}, "level": {}, "mean": {}, "tail": {}}})"
+    std::print(R"({{"version": "{}", "cpu": {}, "load": {}, "megabytes": {}, "level": {}, "mean": {}, "tail": {}}})"
                "\n",
                player->version(), (ended - began - waiting) / seconds * 1e6, (loaded - began) / seconds * 1e6,
                peak_megabytes(), 10 * std::log10(energy / static_cast<double>(block)),

@@ -1,9 +1,9 @@
 // What single calls of the C API cost.
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
 
 #include <array>
 #include <attacca/attacca.hpp>
+#include <format>
 #include <string>
 #include <vector>
 
@@ -13,11 +13,11 @@ namespace {
 attacca::Score score_with_layers(long layers) {
     std::string text = "segments.s.file = 'music/treasure.ogg'\n";
     for (int number = 0; number < 8; ++number)
-        text += fmt::format("states.s{0}.play = 's'\nparameters.p{0} = {{}}\n", number);
+        text += std::format("states.s{0}.play = 's'\nparameters.p{0} = {{}}\n", number);
     for (long number = 0; number < layers; ++number) {
-        text += fmt::format(
+        text += std::format(
             "[[layers]]\nid = 'l{}'\nstem = 's'\nwhen = {{ {} p{} = [0.{}, 1], tag = 'Context.T{}' }}\n", number,
-            number % 2 == 0 ? fmt::format("state = 's{}',", number % 7) : "", number % 8, number % 9, number % 5);
+            number % 2 == 0 ? std::format("state = 's{}',", number % 7) : "", number % 8, number % 9, number % 5);
     }
     return *attacca::Score::from_text(text, EXAMPLES "/bench.toml");
 }

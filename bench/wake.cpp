@@ -1,9 +1,9 @@
 // attacca_wake SCORE BLOCK CASE prints what the dearest block costs, in µs, when silent stems wake in the state `loud`.
 // A case is `cold`, `cached` (they have played before) or `foreseen` (the change is known 100 ms ahead).
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <attacca/attacca.hpp>
+#include <print>
 #include <string>
 #include <vector>
 
@@ -61,7 +61,7 @@ int main(int count, char** arguments) try {
     for (std::int64_t after = tenth; double& cost : costs)
         cost = Trial{*score, std::stoul(arguments[2])}.wake(arguments[3], after += 3001);
     std::ranges::sort(costs);
-    fmt::print("{}\n", 1e6 * costs[trials / 2]);
+    std::println("{}", 1e6 * costs[trials / 2]);
     return 0;
 } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());

@@ -1,11 +1,11 @@
 #include "audio_writer.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cctype>
 #include <cmath>
 #include <filesystem>
+#include <format>
+#include <print>
 #include <utility>
 
 #include "commands.hpp"
@@ -30,7 +30,7 @@ int audio_format_of(const std::string& path) {
     if (ending == ".wav") return wav;
     if (ending == ".flac") return flac;
     if (ending == ".ogg") return ogg;
-    throw Failure{fmt::format("'{}' must end in .wav, .flac or .ogg, or be - for raw samples", path), wrong_call};
+    throw Failure{std::format("'{}' must end in .wav, .flac or .ogg, or be - for raw samples", path), wrong_call};
 }
 
 AudioWriter::AudioWriter(const std::string& path, std::uint32_t rate, std::int64_t frames)
@@ -77,7 +77,7 @@ void AudioWriter::commit() {
     }
     file_.commit();
     if (peak_ > 1) {
-        fmt::print(
+        std::print(
             stderr,
             "attacca: warning: the mix peaks at +{:.1f} dB, which FLAC clips; lower a bus's gain or give it a limit\n",
             20 * std::log10(peak_));

@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <format>
+#include <print>
 
 #include "session.hpp"
 #include "staged_file.hpp"
@@ -15,25 +17,25 @@ void print(const Audit& audit) {
     std::string text;
     for (const Finding& each : audit.findings) {
         text +=
-            fmt::format("{}{}: {}: {} [{}]\n    {}\n", audit.path, each.line > 0 ? fmt::format(":{}", each.line) : "",
+            std::format("{}{}: {}: {} [{}]\n    {}\n", audit.path, each.line > 0 ? std::format(":{}", each.line) : "",
                         name_of(each.severity), each.message, each.kind, each.advice);
     }
     std::size_t width = 8;
     for (const Loudness& each : audit.states) width = std::max(width, width_of(each.state) + 2);
-    text += fmt::format("{}{}   LUFS   dBTP\n", audit.findings.empty() ? "" : "\n", padded("State", width));
+    text += std::format("{}{}   LUFS   dBTP\n", audit.findings.empty() ? "" : "\n", padded("State", width));
     for (const Loudness& each : audit.states) {
         text +=
             padded(each.state, width) +
-            (each.loudness ? fmt::format("{:7.1f}{:7.1f}\n", *each.loudness, each.true_peak.value_or(0)) : " silent\n");
+            (each.loudness ? std::format("{:7.1f}{:7.1f}\n", *each.loudness, each.true_peak.value_or(0)) : " silent\n");
     }
     if (!audit.waits.empty()) text += "\nThe longest waits\n";
     for (const Wait& each : std::span{audit.waits}.first(std::min(audit.waits.size(), most_waits_shown)))
-        text += fmt::format("{:6.2f} s  {} → {}\n", each.seconds, each.from, each.to);
+        text += std::format("{:6.2f} s  {} → {}\n", each.seconds, each.from, each.to);
     if (audit.waits.size() > most_waits_shown)
-        text += fmt::format("and {} more, which --json lists\n", audit.waits.size() - most_waits_shown);
-    fmt::print("{}\nHeard {}, {} and {}: {}, {}.\n", printable(text), counted(audit.seams, "seam"),
-               counted(audit.changes, "change"), counted(audit.stingers, "stinger"),
-               counted(audit.count(Severity::error), "error"), counted(audit.count(Severity::warning), "warning"));
+        text += std::format("and {} more, which --json lists\n", audit.waits.size() - most_waits_shown);
+    std::println("{}\nHeard {}, {} and {}: {}, {}.", printable(text), counted(audit.seams, "seam"),
+                 counted(audit.changes, "change"), counted(audit.stingers, "stinger"),
+                 counted(audit.count(Severity::error), "error"), counted(audit.count(Severity::warning), "warning"));
 }
 
 }  // namespace
@@ -50,7 +52,7 @@ void audit(const Options& options) {
         page.commit();
     }
     if (options.json) {
-        fmt::print("{}\n", result.json());
+        std::println("{}", result.json());
     } else if (options.output != "-") {
         print(result);
     }

@@ -1,6 +1,6 @@
-#include <fmt/core.h>
-
 #include <nlohmann/json.hpp>
+
+#include <print>
 
 #include "session.hpp"
 #include "terminal.hpp"
@@ -38,12 +38,12 @@ void check(const Options& options) {
         add_diagnostics(result["diagnostics"], loading);
         add_diagnostics(result["diagnostics"], testing);
         result.update(contract);
-        fmt::print("{}\n", json_text(result, 2));
+        std::println("{}", json_text(result, 2));
     } else if (sound) {
-        fmt::print("{} is sound: {}, {}, {}, {}, {} met\n", printable(options.score),
-                   counted(contract["states"].size(), "state"), counted(contract["segments"].size(), "segment"),
-                   counted(contract["stems"].size(), "stem"), counted(contract["layers"].size(), "layer"),
-                   counted(contract["expectations"].size(), "expectation"));
+        std::println("{} is sound: {}, {}, {}, {}, {} met", printable(options.score),
+                     counted(contract["states"].size(), "state"), counted(contract["segments"].size(), "segment"),
+                     counted(contract["stems"].size(), "stem"), counted(contract["layers"].size(), "layer"),
+                     counted(contract["expectations"].size(), "expectation"));
     }
     if (!sound) throw Failure{""};
 }

@@ -1,5 +1,4 @@
-#include <fmt/core.h>
-
+#include <print>
 #include <sstream>
 
 #include "device.hpp"
@@ -43,8 +42,8 @@ void demo(Options options) {
     }
     render(options);
     if (options.output == "-") return;
-    fmt::print("{} tour is in {}. This is what happens in it:\n\n", reason.empty() ? "The" : reason, options.output);
-    for (const Remark& remark : remarks) fmt::print("{}\n", timed_line(remark.seconds, remark.text));
+    std::println("{} tour is in {}. This is what happens in it:\n", reason.empty() ? "The" : reason, options.output);
+    for (const Remark& remark : remarks) std::println("{}", timed_line(remark.seconds, remark.text));
 }
 
 }  // namespace cli

@@ -1,6 +1,6 @@
-#include <fmt/core.h>
-
 #include <filesystem>
+#include <format>
+#include <print>
 
 #include "session.hpp"
 #include "staged_file.hpp"
@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 void refuse_to_overwrite(const std::string& path) {
     std::error_code ignored;
     if (fs::exists(fs::symlink_status(native_path(path), ignored)))
-        throw Failure{fmt::format("'{}' exists, and is left as it is; move it away to get a new one", path)};
+        throw Failure{std::format("'{}' exists, and is left as it is; move it away to get a new one", path)};
 }
 
 void deliver(const attacca::authoring::Draft& draft, const std::string& path) {
@@ -23,12 +23,12 @@ void deliver(const attacca::authoring::Draft& draft, const std::string& path) {
     file.write(draft.text);
     refuse_to_overwrite(path);
     file.commit();
-    for (const std::string& line : draft.summary) fmt::print("{}\n", printable(line));
-    for (const std::string& line : draft.caveats) fmt::print(stderr, "attacca: warning: {}\n", printable(line));
-    fmt::print(stderr, "{}", printable(draft.diagnostics));
-    if (!draft.loads) throw Failure{fmt::format("wrote '{}', which will not play until those errors are mended", path)};
-    fmt::print("Wrote {0}. Hear it with 'attacca studio {0}', and check it with 'attacca audit {0}'.\n",
-               printable(path));
+    for (const std::string& line : draft.summary) std::println("{}", printable(line));
+    for (const std::string& line : draft.caveats) std::println(stderr, "attacca: warning: {}", printable(line));
+    std::print(stderr, "{}", printable(draft.diagnostics));
+    if (!draft.loads) throw Failure{std::format("wrote '{}', which will not play until those errors are mended", path)};
+    std::println("Wrote {0}. Hear it with 'attacca studio {0}', and check it with 'attacca audit {0}'.",
+                 printable(path));
 }
 
 }  // namespace

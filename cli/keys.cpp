@@ -1,9 +1,8 @@
 #include "keys.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
+#include <format>
 #include <nlohmann/json.hpp>
 #include <string_view>
 
@@ -88,7 +87,7 @@ std::vector<std::string> Keys::legend() const {
     std::vector<std::string> lines;
     const char* heading = nullptr;
     for (const Binding& binding : bindings_) {
-        const std::string entry = fmt::format("[{}] {}{}  ", binding.key, binding.name, binding.on ? " (on)" : "");
+        const std::string entry = std::format("[{}] {}{}  ", binding.key, binding.name, binding.on ? " (on)" : "");
         if (binding.heading != heading || width_of(lines.back()) + width_of(entry) > legend_width) {
             lines.push_back(
                 padded(std::exchange(heading, binding.heading) != binding.heading ? heading : "", heading_width));
@@ -97,7 +96,7 @@ std::vector<std::string> Keys::legend() const {
     }
     lines.push_back(padded("", heading_width) + "[space] pause  [q] quit");
     if (!sliders_.empty())
-        lines.back() += fmt::format("  [↑↓] {}{}", sliders_[chosen_].name, sliders_.size() > 1 ? "  [←→] another" : "");
+        lines.back() += std::format("  [↑↓] {}{}", sliders_[chosen_].name, sliders_.size() > 1 ? "  [←→] another" : "");
     return lines;
 }
 

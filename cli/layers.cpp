@@ -1,11 +1,12 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <format>
 #include <map>
 #include <nlohmann/json.hpp>
+#include <print>
 
+#include "base/text.hpp"
 #include "session.hpp"
 #include "terminal.hpp"
 
@@ -15,7 +16,7 @@ namespace {
 using json = nlohmann::ordered_json;
 using Row = std::vector<std::string>;
 
-std::string level_text(const json& db) { return db == 0 ? "on" : fmt::format("{:+g} dB", db.get<double>()); }
+std::string level_text(const json& db) { return db == 0 ? "on" : std::format("{:+g} dB", db.get<double>()); }
 
 // A condition in words. A cell's own row says which state it is, so the top level leaves that out.
 std::string condition_text(const json& when, bool nested) {
@@ -23,17 +24,17 @@ std::string condition_text(const json& when, bool nested) {
     for (const auto& [key, value] : when.items()) {
         if (key == "state" || key == "tag") {
             if (key == "tag" || nested)
-                parts.push_back(fmt::format("{}", fmt::join(value.get<Row>(), key == "tag" ? " and " : " or ")));
+                parts.push_back(attacca::joined(value.get<Row>(), key == "tag" ? " and " : " or "));
         } else if (key == "all" || key == "any" || key == "not") {
             Row inner;
             for (const json& each : value) inner.push_back(condition_text(each, true));
-            parts.push_back(
-                fmt::format("{}({})", key == "not" ? "not " : "", fmt::join(inner, key == "all" ? " and " : " or ")));
+            parts.push_back(std::format("{}({})", key == "not" ? "not " : "",
+                                        attacca::joined(inner, key == "all" ? " and " : " or ")));
         } else {
-            parts.push_back(fmt::format("{} {:g} to {:g}", key, value[0].get<double>(), value[1].get<double>()));
+            parts.push_back(std::format("{} {:g} to {:g}", key, value[0].get<double>(), value[1].get<double>()));
         }
     }
-    return fmt::format("{}", fmt::join(parts, " and "));
+    return attacca::joined(parts, " and ");
 }
 
 // Conditions are long, so a cell holds the number of a note below the table.
@@ -60,10 +61,10 @@ public:
         for (const Row& row : rows_) {
             std::string line;
             for (std::size_t column = 0; column < row.size(); ++column) line += padded(row[column], widths[column] + 2);
-            fmt::print("{}\n", printable(line.substr(0, line.find_last_not_of(' ') + 1)));
+            std::println("{}", printable(line.substr(0, line.find_last_not_of(' ') + 1)));
         }
         for (std::size_t index = 0; index < notes_.size(); ++index) {
-            fmt::print("{}[{}] {}\n", index == 0 ? "\n" : "", index + 1, printable(notes_[index]));
+            std::println("{}[{}] {}", index == 0 ? "\n" : "", index + 1, printable(notes_[index]));
         }
     }
 
@@ -77,18 +78,18 @@ private:
             std::string note = condition_text(layer["when"], false);
             if (!note.empty()) note.insert(0, "with ");
             if (!layer["group"].is_null())
-                note += fmt::format("{}if first of its group, {}", note.empty() ? "" : ", ",
+                note += std::format("{}if first of its group, {}", note.empty() ? "" : ", ",
                                     layer["group"].get<std::string>());
             levels.push_back(level_text(layer["gain"]) + mark_for(note));
         }
-        return levels.empty() ? "-" : fmt::format("{}", fmt::join(levels, ", "));
+        return levels.empty() ? "-" : attacca::joined(levels, ", ");
     }
 
     std::string mark_for(const std::string& note) {
         if (note.empty()) return "";
         const auto known = std::ranges::find(notes_, note) - notes_.begin();
         if (known == std::ssize(notes_)) notes_.push_back(note);
-        return fmt::format(" [{}]", known + 1);
+        return std::format(" [{}]", known + 1);
     }
 
     Row stems_;
@@ -106,7 +107,7 @@ attacca::Layers resolved(const attacca::Score& score, const Options& options) {
         const char* end = setting.data() + setting.size();
         if (equals == std::string::npos || std::from_chars(setting.data() + equals + 1, end, value).ptr != end ||
             std::isnan(value)) {
-            throw Failure{fmt::format("--set needs a name and a number, as in intensity=0.8, not '{}'", setting),
+            throw Failure{std::format("--set needs a name and a number, as in intensity=0.8, not '{}'", setting),
                           wrong_call};
         }
         setting.resize(equals);
@@ -126,17 +127,17 @@ void layers(const Options& options) {
         const json contract = contract_of(score);
         if (!options.json) Table{contract}.print();
         if (options.json)
-            fmt::print("{}\n", json_text({{"stems", contract["stems"]}, {"states", contract["states"]}}, 2));
+            std::println("{}", json_text({{"stems", contract["stems"]}, {"states", contract["states"]}}, 2));
         return;
     }
     const attacca::Layers result = resolved(score, options);
     if (options.json) {
-        fmt::print("{}\n", json_text({{"active", result.active}, {"removed", result.removed}}));
+        std::println("{}", json_text({{"active", result.active}, {"removed", result.removed}}));
         return;
     }
-    for (const std::string& id : result.active) fmt::print("active   {}\n", printable(id));
-    for (const std::string& id : result.removed) fmt::print("removed  {}\n", printable(id));
-    if (result.active.empty() && result.removed.empty()) fmt::print("The score has no layers.\n");
+    for (const std::string& id : result.active) std::println("active   {}", printable(id));
+    for (const std::string& id : result.removed) std::println("removed  {}", printable(id));
+    if (result.active.empty() && result.removed.empty()) std::println("The score has no layers.");
 }
 
 }  // namespace cli

@@ -1,9 +1,8 @@
 #include "live.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 #include "device.hpp"
 #include "keys.hpp"
@@ -20,23 +19,23 @@ constexpr int meter_cells = 30;
 
 std::string place_line(const attacca_position& place) {
     std::string line = *place.state != '\0' ? place.state : "(no state)";
-    if (*place.segment != '\0') line += fmt::format("  ·  {}", place.segment);
+    if (*place.segment != '\0') line += std::format("  ·  {}", place.segment);
     if (place.beat > 0) {
-        line += fmt::format("  ·  bar {} beat {}  ", place.bar, place.beat);
+        line += std::format("  ·  bar {} beat {}  ", place.bar, place.beat);
         for (int beat = 1; beat <= place.beats_in_bar; ++beat) line += beat == place.beat ? "●" : "○";
-        line += fmt::format("  {:g} BPM", place.tempo);
+        line += std::format("  {:g} BPM", place.tempo);
     } else if (*place.segment != '\0') {
-        line += fmt::format("  ·  {:.1f} s", place.seconds);
+        line += std::format("  ·  {:.1f} s", place.seconds);
     }
     return line + (place.paused != 0 ? "  (paused)" : "");
 }
 
 std::string pending_line(const attacca_position& place, std::uint32_t rate) {
     if (place.pending_frame < 0) return "";
-    std::string line = fmt::format("→ {} lands in {:.1f} s", place.pending_state,
+    std::string line = std::format("→ {} lands in {:.1f} s", place.pending_state,
                                    static_cast<double>(place.pending_frame - place.frame) / rate);
-    if (place.rule_line > 0) line += fmt::format(", by the rule on line {}", place.rule_line);
-    if (place.transition_line > 0) line += fmt::format(", through the transition on line {}", place.transition_line);
+    if (place.rule_line > 0) line += std::format(", by the rule on line {}", place.rule_line);
+    if (place.transition_line > 0) line += std::format(", through the transition on line {}", place.transition_line);
     return line;
 }
 
@@ -53,10 +52,10 @@ void add_meters(std::vector<std::string>& lines, const attacca_snapshot& snapsho
         const double db = 20 * std::log10(std::max<double>(snapshot.stem_peaks[index], 1e-9));
         if (db <= meter_floor_db && stems.size() > most_listed) continue;
         lines.push_back(padded(stems[index], width) + gauge(1 - (db / meter_floor_db), meter_cells) +
-                        (db > meter_floor_db ? fmt::format(" {:3.0f} dB", db) : ""));
+                        (db > meter_floor_db ? std::format(" {:3.0f} dB", db) : ""));
     }
     for (std::size_t index = 0; index < parameters.size(); ++index) {
-        lines.push_back(fmt::format("{}{:.3g}", padded(parameters[index], width), snapshot.parameter_values[index]));
+        lines.push_back(std::format("{}{:.3g}", padded(parameters[index], width), snapshot.parameter_values[index]));
     }
 }
 
@@ -73,7 +72,7 @@ void tell_of_events(const attacca::Engine& engine, std::uint32_t rate, Panel& pa
     while (const auto event = engine.poll_event()) {
         if (event->type != ATTACCA_EVENT_STATE && event->type != ATTACCA_EVENT_STINGER) continue;
         panel.say(timed_line(static_cast<double>(event->frame) / rate,
-                             fmt::format("  ♪ {} {}", attacca_event_type_name(event->type), event->name)));
+                             std::format("  ♪ {} {}", attacca_event_type_name(event->type), event->name)));
     }
 }
 
@@ -91,7 +90,7 @@ void follow_edits(Watcher& watcher, const attacca::Engine& engine, Keys& keys, P
 
 std::string timed_line(double seconds, const std::string& text) {
     const auto tenths = std::llround(seconds * 10);
-    return fmt::format("{}:{:02}.{}  {}", tenths / 600, tenths / 10 % 60, tenths % 10, text);
+    return std::format("{}:{:02}.{}  {}", tenths / 600, tenths / 10 % 60, tenths % 10, text);
 }
 
 void perform(const Options& options, Session& session, std::optional<std::int64_t> length,

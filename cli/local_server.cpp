@@ -1,7 +1,8 @@
 #include "local_server.hpp"
 
-#include <fmt/core.h>
 #include <httplib.h>
+
+#include <format>
 
 #include "commands.hpp"
 
@@ -12,7 +13,7 @@ constexpr const char* loopback = "127.0.0.1";
 
 bool is_our_own(const httplib::Request& request, int port) {
     const std::string host = request.get_header_value("Host");
-    const std::string suffix = port == 80 ? "" : fmt::format(":{}", port);
+    const std::string suffix = port == 80 ? "" : std::format(":{}", port);
     if (host != loopback + suffix && host != "localhost" + suffix) return false;
     if (request.has_header("Origin") && request.get_header_value("Origin") != "http://" + host) return false;
     // Another site's <img> or <audio> sends no Origin. A link to the page itself is harmless.
@@ -58,7 +59,7 @@ LocalServer::LocalServer(int port) : server_(std::make_unique<httplib::Server>()
          {"X-Content-Type-Options", "nosniff"},
          {"Cache-Control", "no-store"}});
     port_ = port == 0 ? server_->bind_to_any_port(loopback) : (server_->bind_to_port(loopback, port) ? port : -1);
-    if (port_ < 0) throw Failure{fmt::format("cannot listen on port {}; is another studio using it?", port)};
+    if (port_ < 0) throw Failure{std::format("cannot listen on port {}; is another studio using it?", port)};
 }
 
 LocalServer::~LocalServer() {
@@ -74,7 +75,7 @@ void LocalServer::post(const char* path, const Handler& handler) { server_->Post
 std::string LocalServer::start() {
     thread_ = std::thread{[this] { server_->listen_after_bind(); }};
     while (!server_->is_running()) std::this_thread::yield();
-    return fmt::format("http://{}:{}/", loopback, port_);
+    return std::format("http://{}:{}/", loopback, port_);
 }
 
 }  // namespace cli

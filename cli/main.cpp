@@ -1,8 +1,7 @@
-#include <fmt/core.h>
-
 #include <CLI/CLI.hpp>
 #include <cstdio>
 #include <exception>
+#include <print>
 
 #include "commands.hpp"
 #include "terminal.hpp"
@@ -156,7 +155,7 @@ int run(std::vector<std::string> arguments) {
         return app.exit(error) == 0 ? 0 : cli::wrong_call;
     }
     if (app.get_subcommands().empty()) {
-        fmt::print(stderr, "{}", app.help());
+        std::print(stderr, "{}", app.help());
         return cli::wrong_call;
     }
     if (std::fflush(stdout) != 0) throw cli::Failure{"cannot write to standard output"};

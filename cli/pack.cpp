@@ -1,3 +1,5 @@
+#include <print>
+
 #include "session.hpp"
 #include "staged_file.hpp"
 #include "tools.hpp"
@@ -19,11 +21,11 @@ void pack(const Options& options) {
             progress);
     });
     if (bank) bank->commit();
-    fmt::print(stderr, "{}", printable(packed.warnings));
+    std::print(stderr, "{}", printable(packed.warnings));
     if (options.output == "-") return;
-    fmt::print("Wrote {}: {:.1f} MB. Of its {} audio files {} stream from disk, and {:.1f} MB stay in memory.\n",
-               printable(options.output), static_cast<double>(size) / 1e6, packed.files, packed.streams,
-               static_cast<double>(packed.bytes_held) / 1e6);
+    std::println("Wrote {}: {:.1f} MB. Of its {} audio files {} stream from disk, and {:.1f} MB stay in memory.",
+                 printable(options.output), static_cast<double>(size) / 1e6, packed.files, packed.streams,
+                 static_cast<double>(packed.bytes_held) / 1e6);
 }
 
 }  // namespace cli

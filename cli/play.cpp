@@ -1,4 +1,3 @@
-
 #include "live.hpp"
 #include "staged_file.hpp"
 #include "terminal.hpp"

@@ -1,11 +1,11 @@
 #include "render.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <filesystem>
+#include <format>
 #include <fstream>
 #include <nlohmann/json.hpp>
+#include <print>
 
 #include "audio_writer.hpp"
 #include "session.hpp"
@@ -39,7 +39,7 @@ bool render_all(const Options& options, Session& session, AudioWriter& audio, St
         for (std::int64_t now = first; now < last;) {
             const std::int64_t stop = session.send_cues(now, std::min<std::int64_t>(last, now + options.block));
             if (const auto status = session.engine().render_offline(part(now, stop)); !status)
-                throw Failure{fmt::format("{}: {}", options.score, status.message())};
+                throw Failure{std::format("{}: {}", options.score, status.message())};
             now = stop;
             if (events == nullptr) continue;
             while (const auto event = session.engine().poll_event()) events->write(line_for(*event));
@@ -107,8 +107,8 @@ void render(const Options& options) {
     if (events) events->commit();
     if (heard) return;
     const bool stateless = *session.engine().position().state == '\0';
-    fmt::print(stderr, "attacca: warning: the output is silent{}\n",
-               stateless ? "; the score needs a 'start', or the cues a state" : "");
+    std::println(stderr, "attacca: warning: the output is silent{}",
+                 stateless ? "; the score needs a 'start', or the cues a state" : "");
 }
 
 }  // namespace cli

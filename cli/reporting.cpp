@@ -1,8 +1,9 @@
 #include "reporting.hpp"
 
-#include <fmt/core.h>
-
 #include <nlohmann/json.hpp>
+
+#include <format>
+#include <print>
 
 #include "terminal.hpp"
 
@@ -13,7 +14,7 @@ void require(const attacca::Status& status) {
 }
 
 void print_report(const attacca::Report& report) {
-    if (report) fmt::print(stderr, "{}", printable(report->text));
+    if (report) std::print(stderr, "{}", printable(report->text));
 }
 
 nlohmann::ordered_json contract_of(const attacca::Score& score) {
@@ -27,7 +28,7 @@ std::string json_text(const nlohmann::ordered_json& value, int indent) {
 }
 
 std::string counted(std::size_t count, const char* thing) {
-    return fmt::format("{} {}{}", count, thing, count == 1 ? "" : "s");
+    return std::format("{} {}{}", count, thing, count == 1 ? "" : "s");
 }
 
 }  // namespace cli

@@ -1,10 +1,9 @@
 #include "session.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
+#include <format>
 #include <nlohmann/json.hpp>
 
 #include "staged_file.hpp"
@@ -76,7 +75,7 @@ std::int64_t Session::send_cues(std::int64_t now, std::int64_t end) {
         const attacca::Status status = engine_.send(cue);
         if (status.code() == ATTACCA_QUEUE_FULL) return std::max(cue.frame, now + 1);
         if (!status) {
-            throw Failure{fmt::format("{}: at {:g} s: {}", options_.cues,
+            throw Failure{std::format("{}: at {:g} s: {}", options_.cues,
                                       static_cast<double>(cue.frame) / options_.rate, status.message())};
         }
     }

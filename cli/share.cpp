@@ -1,5 +1,8 @@
 #include <nlohmann/json.hpp>
 
+#include <format>
+#include <print>
+
 #include "embedded.hpp"
 #include "page.hpp"
 #include "session.hpp"
@@ -27,7 +30,7 @@ std::string bank_of(const Options& options) {
     const auto guard = [&](const std::string& input) { protect(input, options.output); };
     const Packed packed =
         with_progress([&](const auto& progress) { return pack(options.score, packing, guard, write, progress); });
-    fmt::print(stderr, "{}", printable(packed.warnings));
+    std::print(stderr, "{}", printable(packed.warnings));
     return bank;
 }
 
@@ -55,23 +58,23 @@ void share(const Options& options) {
         throw Failure{"this build has no web engine; 'scripts/build web' adds it, and the released programs have it"};
     const std::string bank = bank_of(options);
     StagedFile page{options.output};
-    page.write(fmt::format(R"(<!doctype html>
+    page.write(std::format(R"(<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>Attacca</title>
 <link rel="icon" href="data:,"><style>{}</style><body>)",
                            files.at("studio/studio.css")));
     // In base 64, nothing from the score can be taken for markup.
     const auto hold = [&](const char* id, std::string_view bytes) {
-        page.write(fmt::format(R"(<script type="application/octet-stream" id="{}">{}</script>)", id, base64(bytes)));
+        page.write(std::format(R"(<script type="application/octet-stream" id="{}">{}</script>)", id, base64(bytes)));
     };
     hold("description", description_of(bank, options));
     hold("bank", bank);
     hold("engine", files.at("web/attacca.wasm"));
     hold("worklet", files.at("studio/worklet.js"));
-    page.write(fmt::format("<script>{}</script>\n<script type=\"text/plain\" id=\"notices\">\n{}</script>\n",
+    page.write(std::format("<script>{}</script>\n<script type=\"text/plain\" id=\"notices\">\n{}</script>\n",
                            files.at("studio/shared.js"), files.at("web/NOTICES.txt")));
     page.commit();
     if (options.output != "-")
-        fmt::print("Wrote {}. It opens in a browser, with no server.\n", printable(options.output));
+        std::println("Wrote {}. It opens in a browser, with no server.", printable(options.output));
 }
 
 }  // namespace cli

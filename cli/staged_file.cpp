@@ -1,8 +1,7 @@
 #include "staged_file.hpp"
 
-#include <fmt/core.h>
-
 #include <cerrno>
+#include <format>
 #include <random>
 #include <system_error>
 #include <utility>
@@ -17,13 +16,13 @@ namespace fs = std::filesystem;
 void protect(const std::string& input, const std::string& output) {
     std::error_code missing;
     if (fs::equivalent(native_path(input), native_path(output), missing))
-        throw Failure{fmt::format("'{}' is one of this command's own inputs; write to another file", output),
+        throw Failure{std::format("'{}' is one of this command's own inputs; write to another file", output),
                       wrong_call};
 }
 
 std::string unique_name() {
     std::random_device random;
-    return fmt::format(".attacca-{:08x}{:08x}", random(), random());
+    return std::format(".attacca-{:08x}{:08x}", random(), random());
 }
 
 StagedFile::StagedFile(const std::string& path) : name_(path), target_(native_path(path)) {
@@ -48,7 +47,7 @@ StagedFile::~StagedFile() {
 }
 
 void StagedFile::fail(std::string_view cause) const {
-    throw Failure{fmt::format("cannot write '{}': {}", name_, cause)};
+    throw Failure{std::format("cannot write '{}': {}", name_, cause)};
 }
 
 void StagedFile::fail_with_errno() const { fail(std::generic_category().message(errno)); }

@@ -1,6 +1,6 @@
-#include <fmt/core.h>
-
 #include <nlohmann/json.hpp>
+
+#include <print>
 
 #include "audition.hpp"
 #include "embedded.hpp"
@@ -93,7 +93,7 @@ void studio(const Options& options) {
     serve_music(server, *audition, options);
     serve_results(server, *audition, audits, options);
     const std::string address = server.start();
-    fmt::print("The studio is at {}\nPress Ctrl-C to close it.\n", address);
+    std::println("The studio is at {}\nPress Ctrl-C to close it.", address);
     std::fflush(stdout);
     if (!options.no_browser) open_in_browser(address);
     while (!interrupted()) {

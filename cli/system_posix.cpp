@@ -26,7 +26,7 @@ std::FILE* open_for_writing(const std::filesystem::path& path, bool must_be_new)
     return std::fopen(path.c_str(), must_be_new ? "wb+x" : "wb");
 }
 
-bool sync_to_disk(std::FILE* file) { return fdatasync(fileno(file)) == 0 || errno == EINVAL; }
+bool sync_to_disk(std::FILE* file) { return fsync(fileno(file)) == 0 || errno == EINVAL; }
 
 bool write_has_failed(int error) { return error == ENOSPC || error == EFBIG || error == EDQUOT || error == EIO; }
 

@@ -1,10 +1,10 @@
 #include "terminal.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
+#include <format>
+#include <print>
 #include <utility>
 
 namespace cli {
@@ -47,7 +47,7 @@ Panel::~Panel() {
     if (drawn_ > 0) std::printf("\033[%zuA\r\033[J", drawn_);
 }
 
-std::string Panel::erase() { return drawn_ > 0 ? fmt::format("\033[{}A\r\033[J", std::exchange(drawn_, 0)) : ""; }
+std::string Panel::erase() { return drawn_ > 0 ? std::format("\033[{}A\r\033[J", std::exchange(drawn_, 0)) : ""; }
 
 void Panel::say(std::string_view line) { put(erase() + printable(line) + '\n'); }
 
@@ -73,7 +73,7 @@ ProgressBar::~ProgressBar() {
 void ProgressBar::show(double share) {
     const auto percent = static_cast<int>(100 * share);
     if (visible_ && std::exchange(percent_, percent) != percent)
-        fmt::print(stderr, "\r{} {:3}%", gauge(share, 40), percent);
+        std::print(stderr, "\r{} {:3}%", gauge(share, 40), percent);
 }
 
 }  // namespace cli

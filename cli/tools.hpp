@@ -1,6 +1,6 @@
 #pragma once
 
-#include <fmt/core.h>
+#include <print>
 
 #include "authoring/authoring.hpp"
 #include "commands.hpp"
@@ -12,7 +12,7 @@ namespace cli {
 template <class T>
 T unwrapped(attacca::Result<T> result) {
     if (result) return std::move(*result);
-    fmt::print(stderr, "{}", printable(result.error().message));
+    std::print(stderr, "{}", printable(result.error().message));
     throw Failure{""};
 }
 

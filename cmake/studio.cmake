@@ -1,4 +1,12 @@
 # Bundles the studio's page, and lists its files in `studio_files` for attacca_embed.
+find_program(ATTACCA_NODE node)
+if(ATTACCA_NODE)
+  execute_process(COMMAND ${ATTACCA_NODE} --print process.versions.node OUTPUT_VARIABLE node_version)
+endif()
+if(NOT node_version VERSION_GREATER_EQUAL 26)
+  message(FATAL_ERROR "The attacca program needs Node.js 26 or later, to bundle its studio. For the library alone, "
+                      "which does not, set ATTACCA_BUILD_PROGRAM to OFF.")
+endif()
 set(modules ${PROJECT_SOURCE_DIR}/node_modules)
 add_custom_command(
   OUTPUT ${modules}/.package-lock.json

@@ -21,7 +21,13 @@ MAY_INCLUDE: dict[str, list[str]] = {
     "api": ["engine"],
     "authoring": ["engine"],
 }
-HOSTS = ["cli", "godot", "examples", "bench", "include"]
+HOSTS: dict[str, set[str]] = {
+    "cli": {"authoring", "base"},
+    "godot": set(),
+    "examples": set(),
+    "bench": set(),
+    "include": set(),
+}
 
 
 def reach(room: str) -> set[str]:
@@ -41,7 +47,7 @@ def trespasses(folder: Path, allowed: set[str]) -> list[str]:
 def main() -> None:
     rooms = [folder for folder in (ROOT / "src").iterdir() if folder.is_dir()]
     faults = [fault for folder in rooms for fault in trespasses(folder, reach(folder.name))]
-    faults += [fault for host in HOSTS for fault in trespasses(ROOT / host, {"authoring"} if host == "cli" else set())]
+    faults += [fault for host, allowed in HOSTS.items() for fault in trespasses(ROOT / host, allowed)]
     sys.exit("\n".join(faults) or None)
 
 

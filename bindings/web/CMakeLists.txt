@@ -7,7 +7,7 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS core.ts)
 
 # One module with no script of Emscripten's: core.ts is its host.
 add_executable(attacca_web no_threads.c $<TARGET_OBJECTS:attacca_objects>)
-target_link_libraries(attacca_web PRIVATE PkgConfig::attacca_deps)
+attacca_uses(attacca_web PRIVATE ${attacca_linked})
 target_link_options(attacca_web PRIVATE --no-entry -sSTANDALONE_WASM -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=1MB
                     -sEXPORTED_FUNCTIONS=_malloc,_free,${used})
 set_target_properties(attacca_web PROPERTIES OUTPUT_NAME attacca SUFFIX .wasm LINKER_LANGUAGE CXX

@@ -7,6 +7,7 @@
 #include <attacca/attacca.hpp>
 #include <cmath>
 #include <cstdio>
+#include <print>
 #include <string>
 
 #include "picture.hpp"

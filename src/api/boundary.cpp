@@ -1,8 +1,7 @@
 #include "api/boundary.hpp"
 
-#include <fmt/format.h>
-
 #include <cstdlib>
+#include <format>
 
 #include "base/text.hpp"
 
@@ -79,8 +78,8 @@ attacca_result code_of(const Result<>& result) noexcept {
     return report_failure(static_cast<attacca_result>(result.error().fault) + 1, result.error().message);
 }
 
-tl::unexpected<Error> unsized(std::uint32_t size) {
-    return fail(fmt::format("a struct's 'size' is {}; set it to the struct's sizeof", size), Fault::bad_argument);
+std::unexpected<Error> unsized(std::uint32_t size) {
+    return fail(std::format("a struct's 'size' is {}; set it to the struct's sizeof", size), Fault::bad_argument);
 }
 
 Result<> hand_over(const Result<std::string>& text, char** into) {
@@ -99,7 +98,7 @@ Result<OpenFile> opener_for(const attacca_files* files) {
     }
     return [callbacks = *copy](const std::string& path) -> Result<std::unique_ptr<File>> {
         auto file = std::make_unique<GameFile>(callbacks, path);
-        if (!file->is_open()) return fail(fmt::format("the game's file callback could not open '{}'", path));
+        if (!file->is_open()) return fail(std::format("the game's file callback could not open '{}'", path));
         return file;
     };
 }
@@ -107,7 +106,7 @@ Result<OpenFile> opener_for(const attacca_files* files) {
 Result<Clock> clock_for(std::uint32_t rate) {
     if (rate == 0) return Clock{};
     if (rate >= limits::lowest_output_rate && rate <= limits::highest_rate) return Clock{static_cast<int>(rate)};
-    return fail(fmt::format("the rate must be from {} to {} Hz, not {}", limits::lowest_output_rate,
+    return fail(std::format("the rate must be from {} to {} Hz, not {}", limits::lowest_output_rate,
                             limits::highest_rate, rate),
                 Fault::bad_argument);
 }

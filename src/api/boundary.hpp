@@ -60,7 +60,7 @@ attacca_result guarded(std::initializer_list<Argument> needed, Body body) noexce
     });
 }
 
-tl::unexpected<Error> unsized(std::uint32_t size);
+std::unexpected<Error> unsized(std::uint32_t size);
 
 // A caller's struct, which may be from an older or a newer header.
 template <class Struct>

@@ -143,7 +143,7 @@ attacca_result attacca_cues_load(const char* path, const attacca_files* files, c
         const auto text = read_text(*open, path);
         if (!text) diagnostics.error({}, "cannot read the cues: " + text.error().message);
         std::vector<Cue> parsed = parse_cues(text.value_or(""), *score->loaded.score, *clock, diagnostics);
-        return conclude(diagnostics, report).map([&] { *cues = new Cues{std::move(parsed)}; });
+        return conclude(diagnostics, report).transform([&] { *cues = new Cues{std::move(parsed)}; });
     });
 }
 

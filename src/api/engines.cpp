@@ -39,7 +39,7 @@ attacca_result attacca_engine_create(const attacca_config* config, const attacca
     clear_outputs(engine);
     return guarded({{"engine", engine}}, [&] {
         const Result<attacca_config> given = config != nullptr ? read_sized(config) : attacca_config{};
-        return given.and_then(settings_of).map([&](const Settings& settings) {
+        return given.and_then(settings_of).transform([&](const Settings& settings) {
             *engine = new attacca_engine{settings, score != nullptr ? score->loaded.score : nullptr};
         });
     });

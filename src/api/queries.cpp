@@ -219,7 +219,7 @@ attacca_result attacca_evaluate(attacca_engine* engine, const attacca_situation*
     return guarded({{"engine", engine}, {"situation", situation}, {"evaluation", evaluation}}, [&] {
         return named_situation(situation)
             .and_then([&](const NamedSituation& named) { return engine->controller().evaluate(named); })
-            .map([&](const Controller::Evaluation& result) { *evaluation = new Evaluation{result}; });
+            .transform([&](const Controller::Evaluation& result) { *evaluation = new Evaluation{result}; });
     });
 }
 

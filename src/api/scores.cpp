@@ -134,7 +134,7 @@ attacca_result attacca_score_resolve(const attacca_score* score, const attacca_s
         Situation asked = default_situation(compiled);
         return read_sized(situation)
             .and_then([&](const attacca_situation& given) { return fill_situation(compiled, given, asked); })
-            .map([&] {
+            .transform([&] {
                 const LayerSet resolved = resolve_layers(compiled, asked);
                 for (std::size_t index = 0; index < layers; ++index) active[index] = resolved[index] ? 1 : 0;
             });

@@ -1,7 +1,6 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
+#include <format>
 
 #include "assets/bank.hpp"
 #include "assets/bank_layout.hpp"
@@ -23,13 +22,13 @@ Result<Buffer> read_index(File& file) {
     header.take(bank_layout::magic.size());
     const std::int64_t format = header.number(4);
     if (format > bank_format) {
-        return fail(fmt::format("the bank is in format {}, and this version of Attacca reads up to format {}", format,
+        return fail(std::format("the bank is in format {}, and this version of Attacca reads up to format {}", format,
                                 bank_format));
     }
     const std::int64_t index_size = header.number(4);
     const std::int64_t size = header.number(8);
     if (size > file.size())
-        return fail(fmt::format("the bank is cut short: it holds {} of its {} bytes", file.size(), size));
+        return fail(std::format("the bank is cut short: it holds {} of its {} bytes", file.size(), size));
     if (format < 1 || size != file.size() ||
         index_size > std::min(bank_layout::largest_index, size - std::ssize(bytes)))
         return fail(damaged);

@@ -1,9 +1,7 @@
-pkg_check_modules(attacca_authoring_deps REQUIRED QUIET IMPORTED_TARGET libebur128 kissfft-float pugixml)
-find_library(ATTACCA_BASE64 b64 REQUIRED)
-
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(attacca_authoring STATIC ${sources})
-target_link_libraries(attacca_authoring PUBLIC attacca_objects PRIVATE PkgConfig::attacca_authoring_deps ${ATTACCA_BASE64})
+target_link_libraries(attacca_authoring PUBLIC attacca_objects)
+attacca_uses(attacca_authoring PRIVATE libebur128 kissfft pugixml libb64)
 
 if(ATTACCA_BUILD_FUZZERS)
   target_compile_options(attacca_objects PRIVATE -fsanitize=fuzzer-no-link

@@ -1,6 +1,5 @@
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <format>
 #include <set>
 
 #include "assets/bank.hpp"
@@ -100,7 +99,7 @@ Result<Packed> pack(const std::string& path, const PackOptions& options,
         if (other) clip = other;
         if (options.permissive && clip->codec && clip->codec->format == Format::mp3) clip = Decoded{clip}.clip;
         if (!clip->codec) clip = in_raw_packets(*clip);
-        return other ? "" : fmt::format("'{}' is packed as it is: the codec cannot hold its rate or its samples", name);
+        return other ? "" : std::format("'{}' is packed as it is: the codec cannot hold its rate or its samples", name);
     });
     for (const std::string& warning : warnings) {
         if (!warning.empty()) project->diagnostics.warning({}, warning);

@@ -12,7 +12,7 @@ std::vector<std::string> Project::inputs() const {
     return paths;
 }
 
-tl::unexpected<Error> fail_at(const std::string& path, const std::string& message, Place place) {
+std::unexpected<Error> fail_at(const std::string& path, const std::string& message, Place place) {
     Diagnostics diagnostics{path};
     diagnostics.error(place, message);
     return fail(diagnostics.text());

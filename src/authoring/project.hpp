@@ -21,7 +21,7 @@ Result<Project> open_project(const std::string& path, bool whole, const OpenFile
 // Compiles the draft as the score at `source.path`, and notes how that went. Null if it did not load.
 std::shared_ptr<Score> try_out(Draft& draft, ScoreSource source);
 // An error about a whole file, as the compiler would print it.
-tl::unexpected<Error> fail_at(const std::string& path, const std::string& message, Place place = {});
+std::unexpected<Error> fail_at(const std::string& path, const std::string& message, Place place = {});
 
 // The samples of a clip, which this keeps alive.
 struct Decoded {

@@ -1,8 +1,7 @@
 #include "authoring/scene.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <format>
 #include <numeric>
 
 #include "engine/engine.hpp"
@@ -91,7 +90,7 @@ void Scene::open_in(StateId state, double position) {
     }
 
     cue(0, {Kind::state, score->states.name(state)});
-    if (position > 0) cue(0, {Kind::seek, fmt::format("{:.9f} s", position)});
+    if (position > 0) cue(0, {Kind::seek, std::format("{:.9f} s", position)});
 }
 
 void Scene::render(const std::function<void(std::span<const float>)>& listener) const {

@@ -1,8 +1,7 @@
 #include "authoring/score_text.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <format>
 
 #include "base/text.hpp"
 #include "compiler/compiler.hpp"
@@ -30,11 +29,11 @@ std::string one_line(std::string_view text) {
 
 std::string in_quotes(std::string_view text) { return toml_string(as_utf8(text)); }
 
-std::string number(double value) { return fmt::format("{:.10g}", value); }
+std::string number(double value) { return std::format("{:.10g}", value); }
 
-std::string seconds_text(double seconds) { return in_quotes(fmt::format("{:.9g} s", seconds)); }
+std::string seconds_text(double seconds) { return in_quotes(std::format("{:.9g} s", seconds)); }
 
-std::string list_of(const std::vector<std::string>& values) { return fmt::format("[{}]", fmt::join(values, ", ")); }
+std::string list_of(const std::vector<std::string>& values) { return std::format("[{}]", joined(values, ", ")); }
 
 std::string names_list(const std::vector<std::string>& names) {
     std::vector<std::string> values(names.size());
@@ -46,7 +45,7 @@ std::string table_of(const std::vector<std::pair<std::string, std::string>>& ent
     std::vector<std::string> parts(entries.size());
     std::ranges::transform(entries, parts.begin(),
                            [](const auto& entry) { return key_of(entry.first) + " = " + entry.second; });
-    return fmt::format("{{ {} }}", fmt::join(parts, ", "));
+    return std::format("{{ {} }}", joined(parts, ", "));
 }
 
 void ScoreText::comment(std::string_view text) { text_ += text.empty() ? "\n" : "# " + one_line(text) + '\n'; }
@@ -54,20 +53,20 @@ void ScoreText::comment(std::string_view text) { text_ += text.empty() ? "\n" : 
 void ScoreText::open(std::string_view kind, std::string_view name, std::string_view part) {
     const std::size_t last_line = text_.size() < 2 ? 0 : text_.rfind('\n', text_.size() - 2) + 1;
     if (part.empty() && (text_.empty() || text_[last_line] != '#')) text_ += '\n';
-    text_ += name.empty() ? fmt::format("[[{}]]\n", kind)
-                          : fmt::format("[{}.{}{}{}]\n", kind, key_of(name), part.empty() ? "" : ".", part);
+    text_ += name.empty() ? std::format("[[{}]]\n", kind)
+                          : std::format("[{}.{}{}{}]\n", kind, key_of(name), part.empty() ? "" : ".", part);
 }
 
 void ScoreText::put(std::string_view key, const std::string& value, std::string_view remark) {
     const std::string line = key_of(key) + " = " + value;
-    text_ += remark.empty() ? line + '\n' : fmt::format("{:{}} # {}\n", line, remark_column, one_line(remark));
+    text_ += remark.empty() ? line + '\n' : std::format("{:{}} # {}\n", line, remark_column, one_line(remark));
 }
 
 std::string Names::claim(std::string wanted) {
     wanted = as_utf8(wanted);
     if (wanted.empty() || wanted == "*" || loose_path(wanted)) wanted.insert(0, "music");
     std::string name = wanted;
-    for (int count = 2; !taken_.insert(name).second; ++count) name = fmt::format("{}_{}", wanted, count);
+    for (int count = 2; !taken_.insert(name).second; ++count) name = std::format("{}_{}", wanted, count);
     return name;
 }
 

@@ -2,9 +2,7 @@
 
 #include <new>
 
-#ifdef __linux__
-#include <sys/mman.h>
-#endif
+#include "base/platform.hpp"
 
 namespace attacca {
 namespace {
@@ -18,9 +16,7 @@ Buffer::Buffer(std::size_t size) : size_(size) {
     if (huge && size % huge_page > huge_page / 2) size += huge_page - (size % huge_page);
     const std::size_t alignment = huge ? huge_page : cache_line;
     memory_ = {static_cast<std::byte*>(::operator new(size, std::align_val_t{alignment})), Release{alignment}};
-#ifdef __linux__
-    if (huge) madvise(data(), size, MADV_HUGEPAGE);
-#endif
+    if (huge) prefer_huge_pages(data(), size);
 }
 
 void Buffer::Release::operator()(std::byte* memory) const { ::operator delete(memory, std::align_val_t{alignment}); }

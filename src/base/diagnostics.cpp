@@ -1,8 +1,7 @@
 #include "base/diagnostics.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <format>
 
 namespace attacca {
 
@@ -16,10 +15,10 @@ void Diagnostics::add(Diagnostic diagnostic) {
 std::string Diagnostics::text() const {
     std::string text;
     for (const Diagnostic& each : list_) {
-        const std::string place = each.place.line > 0 ? fmt::format(":{}:{}", each.place.line, each.place.column) : "";
-        text += fmt::format("{}{}: {}: {}\n", file_, place, each.is_error ? "error" : "warning", each.message);
+        const std::string place = each.place.line > 0 ? std::format(":{}:{}", each.place.line, each.place.column) : "";
+        text += std::format("{}{}: {}: {}\n", file_, place, each.is_error ? "error" : "warning", each.message);
     }
-    if (errors_ > most_kept) text += fmt::format("{}: error: and {} more\n", file_, errors_ - most_kept);
+    if (errors_ > most_kept) text += std::format("{}: error: and {} more\n", file_, errors_ - most_kept);
     return text;
 }
 

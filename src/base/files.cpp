@@ -1,9 +1,8 @@
 #include "base/files.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <filesystem>
+#include <format>
 #include <fstream>
 #include <vector>
 
@@ -81,7 +80,7 @@ Result<std::unique_ptr<File>> open_on_disk(const std::string& path) {
     const auto size = static_cast<std::int64_t>(fs::file_size(native, error));
     if (error == std::errc::no_such_file_or_directory) {
         const auto other = respelt(native);
-        return fail(other ? fmt::format("{}{}'?", misspelt, utf8_path(*other)) : "there is no such file");
+        return fail(other ? std::format("{}{}'?", misspelt, utf8_path(*other)) : "there is no such file");
     }
     if (error == std::errc::not_supported) return fail("it is not an ordinary file");
     if (error) return fail(lower_case(error.message()));
@@ -109,9 +108,9 @@ Result<std::string> read_text(const OpenFile& open, const std::string& path) {
 
 Result<std::string> read_text(File& file) {
     if (file.size() > limits::text_bytes) {
-        return fail(fmt::format("it is larger than the limit of {} MB for a text file", limits::text_bytes >> 20));
+        return fail(std::format("it is larger than the limit of {} MB for a text file", limits::text_bytes >> 20));
     }
-    return read_whole(file).map([](const Buffer& bytes) { return std::string(bytes.as<char>(), bytes.size()); });
+    return read_whole(file).transform([](const Buffer& bytes) { return std::string(bytes.as<char>(), bytes.size()); });
 }
 
 std::string path_beside(std::string_view owner, std::string_view path) {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <expected>
 #include <string>
-#include <tl/expected.hpp>
 #include <utility>
 
 namespace attacca {
@@ -14,15 +14,15 @@ struct Error {
 };
 
 template <class T = void>
-using Result = tl::expected<T, Error>;
+using Result = std::expected<T, Error>;
 
-inline tl::unexpected<Error> fail(std::string message, Fault fault = Fault::bad_input) {
-    return tl::unexpected<Error>{Error{fault, std::move(message)}};
+inline std::unexpected<Error> fail(std::string message, Fault fault = Fault::bad_input) {
+    return std::unexpected<Error>{Error{fault, std::move(message)}};
 }
 
 template <class T>
-tl::unexpected<Error> pass_on(const Result<T>& failed) {
-    return tl::unexpected<Error>{failed.error()};
+std::unexpected<Error> pass_on(const Result<T>& failed) {
+    return std::unexpected<Error>{failed.error()};
 }
 
 }  // namespace attacca

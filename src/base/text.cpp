@@ -1,10 +1,10 @@
 #include "base/text.hpp"
 
 #include <fast_float/fast_float.h>
-#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
+#include <format>
 #include <nlohmann/json.hpp>
 #include <numeric>
 
@@ -92,13 +92,13 @@ std::optional<std::string_view> nearest_name(std::string_view name, std::span<co
 }
 
 std::string unknown_name(std::string_view kind, std::string_view name, std::span<const std::string_view> candidates) {
-    std::string problem = fmt::format("unknown {} '{}'", kind, name);
+    std::string problem = std::format("unknown {} '{}'", kind, name);
     if (const auto nearest = nearest_name(name, candidates)) {
-        return fmt::format("{}; did you mean '{}'?", problem, *nearest);
+        return std::format("{}; did you mean '{}'?", problem, *nearest);
     }
     if (candidates.empty()) return problem + "; the score has none";
     if (candidates.size() > most_listed) return problem;
-    return fmt::format("{}; the choices are {}", problem, fmt::join(candidates, ", "));
+    return std::format("{}; the choices are {}", problem, joined(candidates, ", "));
 }
 
 }  // namespace attacca

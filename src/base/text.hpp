@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <ranges>
 #include <span>
 #include <string>
 #include <string_view>
@@ -16,6 +17,11 @@ std::string_view trimmed(std::string_view text);
 std::string as_utf8(std::string_view text);
 // The pieces between separators, trimmed; empty ones are kept.
 std::vector<std::string_view> split(std::string_view text, char separator);
+
+template <std::ranges::input_range Texts>
+std::string joined(Texts&& texts, std::string_view separator) {
+    return std::forward<Texts>(texts) | std::views::join_with(separator) | std::ranges::to<std::string>();
+}
 
 // The candidate that `name` is most likely a slip for.
 std::optional<std::string_view> nearest_name(std::string_view name, std::span<const std::string_view> candidates);

@@ -1,11 +1,11 @@
 #include "codec/clip.hpp"
 
-#include <fmt/format.h>
 #include <xxhash.h>
 
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <format>
 #include <string_view>
 
 #include "base/limits.hpp"
@@ -56,13 +56,13 @@ bool Clip::fetch_chunk(std::size_t index, std::byte* into) const {
 
 Result<> check_channels(std::int64_t channels) {
     if (channels >= 1 && channels <= limits::channels) return {};
-    return fail(fmt::format("it has {} channels, and the limit is {}", channels, limits::channels));
+    return fail(std::format("it has {} channels, and the limit is {}", channels, limits::channels));
 }
 
 Result<> check_length(std::int64_t rate, std::int64_t frames) {
     if (rate < limits::lowest_rate || rate > limits::highest_rate) {
         return fail(
-            fmt::format("its rate of {} Hz is outside {} to {} Hz", rate, limits::lowest_rate, limits::highest_rate));
+            std::format("its rate of {} Hz is outside {} to {} Hz", rate, limits::lowest_rate, limits::highest_rate));
     }
     if (frames <= 0) return fail("it holds no audio");
     if (static_cast<double>(frames) > limits::longest_seconds * static_cast<double>(rate)) {

@@ -1,6 +1,5 @@
-#include <fmt/format.h>
-
 #include <cmath>
+#include <format>
 #include <map>
 #include <string>
 
@@ -17,7 +16,7 @@ void adopt_loop(ClipFacts& facts, LoopPoints loop) {
         facts.loop = loop;
         return;
     }
-    facts.warnings.push_back(fmt::format("its loop points, {} to {}, do not fit its {} frames and are ignored",
+    facts.warnings.push_back(std::format("its loop points, {} to {}, do not fit its {} frames and are ignored",
                                          loop.start, loop.end, facts.frames));
 }
 
@@ -46,7 +45,7 @@ void adopt_comments(ClipFacts& facts, std::span<const std::string_view> comments
         if (key != "loopstart" && key != "looplength" && key != "loopend") continue;
         if (!value || *value != std::floor(*value) || std::abs(*value) > 1e12) {
             facts.warnings.push_back(
-                fmt::format("its comment '{}' is not a number of frames, so its loop points are ignored", comment));
+                std::format("its comment '{}' is not a number of frames, so its loop points are ignored", comment));
             return;
         }
         points[key] = static_cast<std::int64_t>(*value);

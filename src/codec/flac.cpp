@@ -1,8 +1,8 @@
 #include <FLAC/stream_decoder.h>
-#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
+#include <format>
 #include <functional>
 #include <vector>
 
@@ -210,7 +210,7 @@ LoadedClip load_flac(const Buffer& file) {
     for (std::size_t begin = reader.offset(); promised == 0 || packets.frames() < promised;) {
         const std::size_t frames = reader.skip_frame();
         if (reader.faulty() || (frames > 0 && !reader.last_frame_fits(survey.layout)))
-            return fail(fmt::format("it is damaged near frame {}", packets.frames()));
+            return fail(std::format("it is damaged near frame {}", packets.frames()));
         if (frames == 0) break;
         survey.layout.make_room_for(frames);
         const std::size_t end = reader.offset();
@@ -218,13 +218,13 @@ LoadedClip load_flac(const Buffer& file) {
         begin = end;
     }
     if (packets.frames() < promised)
-        return fail(fmt::format("it is cut short: it holds {} of its {} frames", packets.frames(), promised));
+        return fail(std::format("it is cut short: it holds {} of its {} frames", packets.frames(), promised));
 
     ClipFacts facts{static_cast<int>(survey.layout.rate), packets.frames(), survey.layout.storage()};
     adopt_comments(facts, std::vector<std::string_view>(survey.comments.begin(), survey.comments.end()));
     return check_length(facts.rate, facts.frames)
         .and_then([&] { return open_flac(survey.layout.setup()); })
-        .map([&](std::shared_ptr<const Codec> codec) { return packets.finish(facts, std::move(codec), 0); });
+        .transform([&](std::shared_ptr<const Codec> codec) { return packets.finish(facts, std::move(codec), 0); });
 }
 
 }  // namespace attacca

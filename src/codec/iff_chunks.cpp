@@ -1,6 +1,5 @@
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <format>
 #include <map>
 #include <set>
 
@@ -93,7 +92,7 @@ void adopt_notes(ClipFacts& facts, Notes& notes) {
         if (marker.frame >= facts.frames || facts.markers.size() >= limits::markers_in_file) continue;
         const std::string& label = notes.labels[id];
         const std::string_view name = trimmed(std::string_view{label}.substr(0, label.find('\0')));
-        facts.markers.push_back({name.empty() ? fmt::format("cue {}", id) : as_utf8(name), marker.frame});
+        facts.markers.push_back({name.empty() ? std::format("cue {}", id) : as_utf8(name), marker.frame});
     }
     std::ranges::stable_sort(facts.markers, {}, &FileMarker::frame);
 }

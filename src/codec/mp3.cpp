@@ -1,8 +1,8 @@
-#include <fmt/format.h>
 #include <mpg123.h>
 
 #include <algorithm>
 #include <array>
+#include <format>
 
 #include "base/math.hpp"
 #include "base/text.hpp"
@@ -191,7 +191,7 @@ LoadedClip load_mp3(const Buffer& file) {
     PacketWriter packets{stream.rate, std::ssize(file.bytes())};
     for (; !frame.empty(); frame = next_frame(stream, false)) {
         if (kind_of(bytes_of(frame)) != kind_of(bytes_of(silence)))
-            return fail(fmt::format("it is damaged, or changes its format, near frame {}", packets.frames()));
+            return fail(std::format("it is damaged, or changes its format, near frame {}", packets.frames()));
         packets.add(bytes_of(frame), frames_in_packet);
     }
 
@@ -203,19 +203,20 @@ LoadedClip load_mp3(const Buffer& file) {
         const auto stopped = std::clamp<std::int64_t>(mpg123_tell_stream(stream.get()), 0, std::ssize(file.bytes()));
         if (text_of(file.bytes()).find(silence.substr(0, 2), static_cast<std::size_t>(stopped)) !=
             std::string_view::npos)
-            return fail(fmt::format("it is damaged near frame {}", packets.frames()));
+            return fail(std::format("it is damaged near frame {}", packets.frames()));
         facts.warnings.emplace_back(
             "it has no gapless (LAME) header, so it starts about 25 ms late and will not loop cleanly; "
             "export it again with LAME, or as Ogg Vorbis");
     } else if (packets.frames() < promised) {
-        return fail(fmt::format("it is cut short: it holds {} of its {} frames", packets.frames(), promised));
+        return fail(std::format("it is cut short: it holds {} of its {} frames", packets.frames(), promised));
     } else {
         facts.frames -= std::max(skipped, std::int64_t{delay + stream.state(MPG123_ENC_PADDING)});
     }
     adopt_id3(facts, stream);
     return check_length(facts.rate, facts.frames)
         .and_then([&] { return open_mp3(silence); })
-        .map([&](std::shared_ptr<const Codec> codec) { return packets.finish(facts, std::move(codec), skipped); });
+        .transform(
+            [&](std::shared_ptr<const Codec> codec) { return packets.finish(facts, std::move(codec), skipped); });
 }
 
 }  // namespace attacca

@@ -67,7 +67,7 @@ private:
         headers_.emplace_back(text_of(bytes));
         if (headers_.size() < header_count_) return {};
         return (header_count_ == 2 ? read_opus_headers(headers_) : read_vorbis_headers(headers_))
-            .map([&](OggAudio audio) {
+            .transform([&](OggAudio audio) {
                 audio_ = std::move(audio);
                 packets_.emplace(audio_.rate, file_.size());
             });

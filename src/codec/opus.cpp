@@ -99,13 +99,13 @@ private:
 }  // namespace
 
 OpenedCodec open_opus(std::string setup) {
-    return read_head(setup).map([&](const Head& head) -> std::shared_ptr<const Codec> {
+    return read_head(setup).transform([&](const Head& head) -> std::shared_ptr<const Codec> {
         return std::make_shared<OpusCodec>(std::move(setup), head);
     });
 }
 
 Result<OggAudio> read_opus_headers(std::span<const std::string> headers) {
-    return read_head(headers[0]).map([&](const Head& head) {
+    return read_head(headers[0]).transform([&](const Head& head) {
         ByteReader comments{bytes_of(headers[1])};
         comments.take(magic_size);
         return OggAudio{

@@ -1,8 +1,7 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <format>
 #include <vector>
 
 #include "codec/channels.hpp"
@@ -32,7 +31,7 @@ Result<> read_samples(SNDFILE* handle, const SF_INFO& info, Storage storage, con
         if (sf_readf_float(handle, batch.data(), frames) != frames) return fail(unreadable);
         const auto faulty = [](float sample) { return !(std::abs(sample) <= loudest_sample); };
         if (std::ranges::count_if(batch, faulty) > 0) {
-            return fail(fmt::format("frame {} is not a number, or is far over full scale; export the file again",
+            return fail(std::format("frame {} is not a number, or is far over full scale; export the file again",
                                     at + ((std::ranges::find_if(batch, faulty) - batch.begin()) / info.channels)));
         }
         store_stereo(Channels::interleaved(batch.data(), info.channels), ChannelOrder::wave,
@@ -51,7 +50,7 @@ LoadedClip load_pcm(File& file) {
             "its samples are of a kind that cannot be read, such as whole numbers of over 32 bits; export it as "
             "16-bit, 24-bit or float");
     }
-    if (sound.get() == nullptr) return fail(fmt::format("it cannot be read as WAV or AIFF: {}", sound.cause()));
+    if (sound.get() == nullptr) return fail(std::format("it cannot be read as WAV or AIFF: {}", sound.cause()));
 
     ClipFacts facts{info.samplerate, info.frames, fits_shorts(info) ? Storage::shorts : Storage::floats};
     return check_channels(info.channels)
@@ -59,7 +58,7 @@ LoadedClip load_pcm(File& file) {
         .and_then([&] { return adopt_iff_chunks(facts, file); })
         .and_then([&] { return clip_of_samples(facts); })
         .and_then([&](const std::shared_ptr<Clip>& clip) {
-            return read_samples(sound.get(), info, facts.storage, clip->memory).map([&] {
+            return read_samples(sound.get(), info, facts.storage, clip->memory).transform([&] {
                 return std::shared_ptr<const Clip>{clip};
             });
         });

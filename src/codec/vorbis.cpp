@@ -115,7 +115,7 @@ private:
 
 OpenedCodec open_vorbis(std::string setup) {
     const auto codec = std::make_shared<VorbisCodec>(std::move(setup));
-    return codec->parse().map([&] { return std::shared_ptr<const Codec>{codec}; });
+    return codec->parse().transform([&] { return std::shared_ptr<const Codec>{codec}; });
 }
 
 Result<OggAudio> read_vorbis_headers(std::span<const std::string> headers) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 #include "compiler/units.hpp"
 
@@ -24,7 +25,7 @@ const T* file_at(Build& build, const Value& path, std::map<std::string, T>& load
     if (result) return &loaded.emplace(key, std::move(*result)).first->second;
 
     const std::string cause = cause_seen_from(full.substr(0, full.size() - key.size()), result.error().message);
-    path.error(fmt::format("cannot {} '{}': {}", verb, *written, cause));
+    path.error(std::format("cannot {} '{}': {}", verb, *written, cause));
     return nullptr;
 }
 
@@ -34,7 +35,7 @@ void read_range(Build& build, const Value& entry, Condition& condition) {
     if (!id || !range) return;
     const Parameter& parameter = build.score.parameters[id];
     if (range->first > parameter.high || range->second < parameter.low) {
-        entry.error(fmt::format("'{}' stays within [{}, {}], so it never reaches [{}, {}]", entry.key(), parameter.low,
+        entry.error(std::format("'{}' stays within [{}, {}], so it never reaches [{}, {}]", entry.key(), parameter.low,
                                 parameter.high, range->first, range->second));
     }
     condition.ranges.push_back({id, range->first, range->second});
@@ -63,7 +64,7 @@ ClipId Build::recording(const Value& path) {
     const std::string written = path.text().value_or("");
     const std::string full = path_beside(source.path, written);
     if (warned_paths.insert(full).second) {
-        for (const std::string& text : (*clip)->facts.warnings) path.warning(fmt::format("'{}': {}", written, text));
+        for (const std::string& text : (*clip)->facts.warnings) path.warning(std::format("'{}': {}", written, text));
     }
     return add_recording(score, recordings_by_path, full, *clip);
 }
@@ -78,7 +79,7 @@ std::optional<Duration> Build::duration(const Value& value) {
     const auto read = value.duration();
     if (read && read->musical()) counted.push_back(value);
     if (read && read->amount >= 100 && value.is(Node::Kind::number) && value.key().find("fade") != std::string::npos) {
-        value.warning(fmt::format(R"(a bare number is seconds; for milliseconds write "{:g} ms")", read->amount));
+        value.warning(std::format(R"(a bare number is seconds; for milliseconds write "{:g} ms")", read->amount));
     }
     return read;
 }
@@ -101,7 +102,7 @@ Sync Build::sync(const Value& value) const {
     const auto span = value.duration();
     if (!span) return {};
     if (!span->musical() || span->amount < 1 || span->amount != std::floor(span->amount)) {
-        value.error(fmt::format(R"('{}' is no sync point: count whole beats or bars, as in "4 bars")", *word));
+        value.error(std::format(R"('{}' is no sync point: count whole beats or bars, as in "4 bars")", *word));
         return {};
     }
     return {span->unit == Unit::bars ? Sync::Kind::bars : Sync::Kind::beats, static_cast<int>(span->amount)};
@@ -127,14 +128,14 @@ BusId Build::bus(const Value& value, BusId otherwise) const {
 Condition Build::condition(const Value& value, std::size_t depth) {
     Condition result;
     if (depth > limits::nesting) {
-        value.error(fmt::format("conditions nest deeper than the limit of {}", limits::nesting));
+        value.error(std::format("conditions nest deeper than the limit of {}", limits::nesting));
         return result;
     }
     const std::map<std::string_view, std::vector<Condition>*> nested{
         {"all", &result.all}, {"any", &result.any}, {"not", &result.none}};
     for (const Value& entry : value.entries()) {
         if (entry.items().empty()) {
-            entry.error(fmt::format("the list of '{}' is empty", entry.key()));
+            entry.error(std::format("the list of '{}' is empty", entry.key()));
         } else if (entry.key() == "state") {
             result.one_of_states = entry.references(score.states, "state");
         } else if (entry.key() == "tag") {
@@ -163,7 +164,7 @@ std::optional<Mapping> Build::mapping(const Value& parameter, const Value& point
             return std::nullopt;
         }
         if (result.parameter && score.parameters[result.parameter].clamped(point->first) != point->first) {
-            item.warning(fmt::format("'{}' never reaches {:g}", score.parameters.name(result.parameter), point->first));
+            item.warning(std::format("'{}' never reaches {:g}", score.parameters.name(result.parameter), point->first));
         }
         result.points.push_back({point->first, point->second});
     }

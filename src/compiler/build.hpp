@@ -1,7 +1,6 @@
 #pragma once
 
-#include <fmt/format.h>
-
+#include <format>
 #include <map>
 #include <optional>
 #include <set>
@@ -49,7 +48,7 @@ struct Build {
         const Id<T> id = catalog.declare(name);
         if (id.index < limit) return id;
         catalog.retire(id);
-        if (id.index == limit) where.error(fmt::format("'{}' is past the limit of {} of its kind", name, limit));
+        if (id.index == limit) where.error(std::format("'{}' is past the limit of {} of its kind", name, limit));
         return {};
     }
 

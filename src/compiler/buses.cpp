@@ -1,3 +1,5 @@
+#include <format>
+
 #include "base/math.hpp"
 #include "compiler/build.hpp"
 
@@ -31,7 +33,7 @@ void read_duck(Build& build, const Value& entry, Duck& duck) {
     if (!entry.table_of({"bus", "by", "attack", "release", "key", "threshold", "hold"})) return;
     duck.bus = build.bus(entry["bus"], Score::music_bus);
     const double by = entry["by"].number().value_or(-6);
-    if (by > 0) entry["by"].error(fmt::format("a duck turns its bus down: write by = {}", -by));
+    if (by > 0) entry["by"].error(std::format("a duck turns its bus down: write by = {}", -by));
     duck.gain = math::gain_of_db(std::min(by, 0.0));
     duck.attack = build.duration(entry["attack"]).value_or(Duration{0.3});
     duck.release = build.duration(entry["release"]).value_or(Duration{0.5});
@@ -50,7 +52,7 @@ void read_buses(Build& build, const Value& section) {
     build.each_declared(build.score.buses, section, [&](const Value& entry, BusId id) {
         if (entry["parent"] && !feeds(build.score, id, Score::master)) {
             entry["parent"].error(
-                fmt::format("the parents of '{}' go round in a cycle and never reach 'master'", entry.key()));
+                std::format("the parents of '{}' go round in a cycle and never reach 'master'", entry.key()));
         }
     });
 }

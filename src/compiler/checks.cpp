@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <format>
 #include <set>
 
 #include "compiler/build.hpp"
@@ -45,7 +46,7 @@ void check_required(Build& build, const Value& list) {
         if (!stem) continue;
         score.required.push_back(stem);
         if (sound_so_far && !heard.contains(stem)) {
-            item.error(fmt::format("the required stem '{}' is not heard in any state", score.stems.name(stem)));
+            item.error(std::format("the required stem '{}' is not heard in any state", score.stems.name(stem)));
         }
     }
 }
@@ -60,10 +61,10 @@ void check_tempos(Build& build) {
         score.segments.ids(), [&](SegmentId id) { return score.segments[id].loops && !score.segments[id].grid; });
     for (const Value& value : build.counted) {
         if (!any_tempo) {
-            value.error(fmt::format("'{}' counts in beats or bars, so the score needs a tempo", value.key()));
+            value.error(std::format("'{}' counts in beats or bars, so the score needs a tempo", value.key()));
         } else if (looping_without != score.segments.ids().end()) {
             value.error(
-                fmt::format("'{}' counts in beats or bars, but the segment '{}' has no tempo; give it or the score one",
+                std::format("'{}' counts in beats or bars, but the segment '{}' has no tempo; give it or the score one",
                             value.key(), score.segments.name(*looping_without)));
         }
     }
@@ -81,7 +82,7 @@ void check_stems_are_used(Build& build, const Value& root) {
         for (const Value& level : entry["mix"].entries()) {
             const StemId stem = score.stems.find(level.key());
             if (stems.contains(stem) || in_bridges.contains(stem) || score.states[id].mix_of(stem) == 0.0F) continue;
-            level.warning(fmt::format("the state '{}' plays nothing that has the stem '{}'", entry.key(), level.key()));
+            level.warning(std::format("the state '{}' plays nothing that has the stem '{}'", entry.key(), level.key()));
         }
         unheard.merge(stems);
     });
@@ -89,7 +90,7 @@ void check_stems_are_used(Build& build, const Value& root) {
     for (const Value& segment : root["segments"].entries()) {
         for (const Value& stem : segment["stems"].entries()) {
             if (unheard.erase(score.stems.find(stem.key())) == 0) continue;
-            stem.warning(fmt::format("the stem '{}' is never heard: no 'mix' and no layer turns it on", stem.key()));
+            stem.warning(std::format("the stem '{}' is never heard: no 'mix' and no layer turns it on", stem.key()));
         }
     }
 }
@@ -115,7 +116,7 @@ void check_reachable(Build& build, const Value& states) {
     build.each_declared(build.score.states, states, [&](const Value& entry, StateId id) {
         if (reached.contains(id)) return;
         entry.warning(
-            fmt::format("the state '{}' is unreachable by the rules: it plays only if the game sets it", entry.key()));
+            std::format("the state '{}' is unreachable by the rules: it plays only if the game sets it", entry.key()));
     });
 }
 

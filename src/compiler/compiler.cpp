@@ -2,6 +2,8 @@
 
 #include <xxhash.h>
 
+#include <format>
+
 #include "compiler/build.hpp"
 
 namespace attacca {
@@ -35,7 +37,7 @@ Score retired_copy(const Score& before) {
 
 bool read_format(const Value& format) {
     if (format.whole(1, 1000000).value_or(score_format) <= score_format) return true;
-    format.error(fmt::format("this score is in a newer format than this version of Attacca reads, which is format {}",
+    format.error(std::format("this score is in a newer format than this version of Attacca reads, which is format {}",
                              score_format));
     return false;
 }
@@ -47,11 +49,11 @@ void declare_names(Build& build, const Value& root) {
         for (const Value& entry : root[section].entries()) {
             if (!entry.is(Node::Kind::table) && std::ranges::count(settings, entry.key()) > 0) {
                 entry.key_error(
-                    fmt::format("'{}' belongs at the top of the score, before the first [table]", entry.key()));
+                    std::format("'{}' belongs at the top of the score, before the first [table]", entry.key()));
                 continue;
             }
             if (entry.key().empty() || entry.key() == "*" || loose_path(entry.key())) {
-                entry.key_error(fmt::format("'{}' cannot be a name", entry.key()));
+                entry.key_error(std::format("'{}' cannot be a name", entry.key()));
             }
             build.declare(catalog, entry.key(), entry, limit);
         }
@@ -102,11 +104,11 @@ std::uint64_t fingerprint(const Score& score, std::string_view text) {
     std::string facts{text};
     std::erase(facts, '\r');
     for (const Recording& recording : score.recordings)
-        facts += fmt::format("\n{} {}", recording.rate, recording.frames);
+        facts += std::format("\n{} {}", recording.rate, recording.frames);
     for (const Segment& segment : score.segments.all())
-        facts += fmt::format("\n{} {}", segment.length, segment.loop_start);
+        facts += std::format("\n{} {}", segment.length, segment.loop_start);
     each_catalog(score, [&](const auto& catalog) {
-        for (const auto id : catalog.ids()) facts += fmt::format(" {}", id.index);
+        for (const auto id : catalog.ids()) facts += std::format(" {}", id.index);
     });
     return XXH3_64bits(facts.data(), facts.size());
 }
@@ -151,7 +153,7 @@ void check_expectations(const Score& score, Diagnostics& diagnostics) {
         for (const LayerId id : expectation.unmet) {
             const bool wanted = std::ranges::binary_search(expectation.active, id);
             diagnostics.error(expectation.place,
-                              fmt::format("expectation '{}' fails: the layer '{}' (line {}) should be {}, but is {}",
+                              std::format("expectation '{}' fails: the layer '{}' (line {}) should be {}, but is {}",
                                           expectation.id, score.layers.name(id), score.layers[id].place.line,
                                           wanted ? "active" : "removed", wanted ? "removed" : "active"));
         }

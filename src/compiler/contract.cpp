@@ -1,8 +1,7 @@
 #include "compiler/contract.hpp"
 
-#include <fmt/format.h>
-
 #include <cmath>
+#include <format>
 #include <nlohmann/json.hpp>
 
 #include "score/resolver.hpp"
@@ -77,7 +76,7 @@ json expectations_json(const Score& score) {
 json duration_json(Duration duration) {
     constexpr std::array units{"s", "beats", "bars", "samples"};
     return duration.amount > 0
-               ? json(fmt::format("{:g} {}", duration.amount, units[static_cast<std::size_t>(duration.unit)]))
+               ? json(std::format("{:g} {}", duration.amount, units[static_cast<std::size_t>(duration.unit)]))
                : json();
 }
 

@@ -1,3 +1,5 @@
+#include <format>
+
 #include "compiler/build.hpp"
 #include "compiler/midi.hpp"
 
@@ -29,7 +31,7 @@ void read_written_grid(Build& build, const Value& entry, Segment& segment) {
 
 FoundMarkers read_midi_grid(Build& build, const Value& entry, Duration pickup, Segment& segment) {
     for (const char* key : {"tempo", "meter", "changes"}) {
-        if (entry[key]) entry[key].key_error(fmt::format("a segment takes 'midi' or '{}', not both", key));
+        if (entry[key]) entry[key].key_error(std::format("a segment takes 'midi' or '{}', not both", key));
     }
     const std::string* file = build.other_file(entry["midi"]);
     auto map = file != nullptr ? read_tempo_map(bytes_of(*file), pickup, segment.sample) : fail("");
@@ -57,7 +59,7 @@ std::optional<double> tagged_tempo(const Score& score, const Segment& segment) {
 bool can_count(const Build& build, const Segment& segment, const Value& value) {
     if (!segment.grid && !build.incomplete) {
         value.error(
-            fmt::format("'{}' counts in beats or bars, so the segment or the score needs a tempo", value.key()));
+            std::format("'{}' counts in beats or bars, so the segment or the score needs a tempo", value.key()));
     }
     return static_cast<bool>(segment.grid);
 }

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <format>
 #include <set>
 
 #include "compiler/build.hpp"
@@ -23,12 +24,12 @@ LayerId declare_layer(Build& build, const Value& entry) {
     if (const auto name = entry["id"].text()) {
         const LayerId twin = layers.find(*name);
         if (!twin) return build.declare(layers, *name, entry["id"], limits::layers);
-        entry["id"].error(fmt::format("the id '{}' is already used on line {}", *name, layers[twin].place.line));
+        entry["id"].error(std::format("the id '{}' is already used on line {}", *name, layers[twin].place.line));
         return {};
     }
     const std::string stem = entry["stem"].text().value_or("");
     std::string name = stem;
-    for (int number = 2; layers.find(name); ++number) name = fmt::format("{}.{}", stem, number);
+    for (int number = 2; layers.find(name); ++number) name = std::format("{}.{}", stem, number);
     return build.declare(layers, name, entry, limits::layers);
 }
 
@@ -66,13 +67,13 @@ void read_parameters(Build& build, const Value& section) {
     build.each_declared(build.score.parameters, section, [&](const Value& entry, ParameterId id) {
         constexpr std::array<std::string_view, 5> reserved{"state", "tag", "not", "any", "all"};
         if (std::ranges::count(reserved, entry.key()) > 0) {
-            entry.key_error(fmt::format("'{}' cannot name a parameter, because conditions use the word", entry.key()));
+            entry.key_error(std::format("'{}' cannot name a parameter, because conditions use the word", entry.key()));
         }
         if (!entry.table_of({"range", "default", "rise", "fall", "hold"})) return;
         Parameter& parameter = build.score.parameters[id];
         std::tie(parameter.low, parameter.high) = entry["range"].range().value_or(std::pair{0.0, 1.0});
         if (parameter.low == parameter.high)
-            entry["range"].error(fmt::format("the range of '{}' is empty", entry.key()));
+            entry["range"].error(std::format("the range of '{}' is empty", entry.key()));
         parameter.initial = entry["default"].number(parameter.low, parameter.high).value_or(parameter.clamped(0));
         parameter.rise = build.duration(entry["rise"]).value_or(parameter.rise);
         parameter.fall = build.duration(entry["fall"]).value_or(parameter.fall);
@@ -103,13 +104,13 @@ void read_expectations(Build& build, const Value& section) {
     std::set<std::string> ids;
     for (const Value& entry : section.items()) {
         if (!entry.table_of({"id", "state", "set", "tags", "active", "removed"})) continue;
-        const std::string id = entry["id"].text().value_or(fmt::format("line {}", entry.place().line));
-        if (!ids.insert(id).second) entry["id"].error(fmt::format("the id '{}' is already used", id));
+        const std::string id = entry["id"].text().value_or(std::format("line {}", entry.place().line));
+        if (!ids.insert(id).second) entry["id"].error(std::format("the id '{}' is already used", id));
         if (entry["active"].items().empty() && entry["removed"].items().empty()) {
-            entry.warning(fmt::format("the expectation '{}' lists no layer, so it checks nothing", id));
+            entry.warning(std::format("the expectation '{}' lists no layer, so it checks nothing", id));
         }
         if (ids.size() > limits::layers) {
-            entry.error(fmt::format("a score can have up to {} expectations", limits::layers));
+            entry.error(std::format("a score can have up to {} expectations", limits::layers));
             return;
         }
         Expectation expected{id,

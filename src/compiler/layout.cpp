@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 #include "compiler/build.hpp"
 
@@ -58,7 +59,7 @@ void fit(const Segment& segment, bool at_own_loop_end, const Recording& recordin
 Result<> lay_out(const Score& score, Segment& segment, const Timing& timing) {
     double longest = 0;
     each_take(score, segment, [&](const Take&, const Recording& each) { longest = std::max(longest, each.seconds()); });
-    if (segment.pickup >= longest) return fail(fmt::format("its pickup is longer than its {:.3f} s of audio", longest));
+    if (segment.pickup >= longest) return fail(std::format("its pickup is longer than its {:.3f} s of audio", longest));
 
     const std::optional<FileLoop> loop = segment.loops ? own_loop(score, segment, longest) : std::nullopt;
     if (timing.length) {
@@ -82,11 +83,11 @@ Result<> lay_out(const Score& score, Segment& segment, const Timing& timing) {
 
     if (segment.length > limits::longest_seconds) return fail("it is longer than the limit of 24 hours");
     if (segment.loop_start > 0 && segment.loop_start >= segment.length) {
-        return fail(fmt::format("its loop_start, at {:.3f} s, is not before its end, at {:.3f} s", segment.loop_start,
+        return fail(std::format("its loop_start, at {:.3f} s, is not before its end, at {:.3f} s", segment.loop_start,
                                 segment.length));
     }
     if (segment.length - segment.loop_start < limits::shortest_pass) {
-        return fail(fmt::format("a pass lasts {:.3g} ms, which is under the limit of {} ms",
+        return fail(std::format("a pass lasts {:.3g} ms, which is under the limit of {} ms",
                                 1000 * (segment.length - segment.loop_start), 1000 * limits::shortest_pass));
     }
     const bool at_own_loop_end = loop && std::abs(loop->end - segment.pickup - segment.length) <= segment.slack();

@@ -1,9 +1,8 @@
 #include "compiler/midi.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 #include <map>
 
 #include "base/text.hpp"
@@ -41,7 +40,7 @@ Result<> take_meta(std::int64_t type, Bytes data, double time, Conducting& notes
     ByteReader fields{data, std::endian::big};
     if (type == 0x51) {
         const double tempo = tempo_of(std::max<std::int64_t>(fields.number(3), 1));
-        if (tempo > limits::fastest_tempo) return fail(fmt::format("its tempo of {:g} is past the limit", tempo));
+        if (tempo > limits::fastest_tempo) return fail(std::format("its tempo of {:g} is past the limit", tempo));
         notes.tempos[time] = tempo;
     } else if (type == 0x58) {
         const std::int64_t count = fields.number(1);
@@ -170,7 +169,7 @@ Result<TempoMap> read_tempo_map(Bytes file, Duration pickup, double sample) {
         const double end = begin + quarters_in(meter);
         if (meter_at(end - (2 * hair))->second != meter)
             return fail(
-                fmt::format("its meter changes in the middle of bar {}; if that is a pickup, give 'pickup'", bar + 1));
+                std::format("its meter changes in the middle of bar {}; if that is a pickup, give 'pickup'", bar + 1));
         Section section = section_for(bar, begin, meter, curve);
         if (sections.empty() || !section.runs_like(sections.back())) sections.push_back(std::move(section));
         if (begin + hair >= last_change) break;

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <format>
 
 #include "compiler/build.hpp"
 
@@ -19,7 +20,7 @@ Item read_item(Build& build, const Value& value) {
     if (const auto rest = build.duration(value["rest"])) {
         item.rest = *rest;
         if (rest->amount == 0 || (rest->unit == Unit::seconds && rest->amount < limits::shortest_pass)) {
-            value["rest"].error(fmt::format("a rest must last {} ms or more: a cycle cannot take no time",
+            value["rest"].error(std::format("a rest must last {} ms or more: a cycle cannot take no time",
                                             1000 * limits::shortest_pass));
         }
     }
@@ -32,12 +33,12 @@ Item read_item(Build& build, const Value& value) {
 void read_playlist(Build& build, const Value& entry, Playlist& playlist) {
     if (!entry.table_of({"items", "order", "crossfade", "loop", "end"})) return;
     if (build.score.segments.find(entry.key())) {
-        entry.key_error(fmt::format("'{}' names both a segment and a playlist", entry.key()));
+        entry.key_error(std::format("'{}' names both a segment and a playlist", entry.key()));
     }
     const Value items = entry.required("items");
     for (const Value& item : items.items()) playlist.items.push_back(read_item(build, item));
     if (items && (playlist.items.empty() || playlist.items.size() > limits::playlist_items)) {
-        items.error(fmt::format("a playlist needs from 1 to {} items", limits::playlist_items));
+        items.error(std::format("a playlist needs from 1 to {} items", limits::playlist_items));
     }
     playlist.order = static_cast<Order>(entry["order"].choice({"sequence", "shuffle", "random"}).value_or(0));
     playlist.crossfade = build.duration(entry["crossfade"]).value_or(Duration{});
@@ -70,7 +71,7 @@ void read_playlists(Build& build, const Value& section) {
     build.each_declared(score.playlists, section, [&](const Value& entry, PlaylistId id) {
         if (depth[id.index] <= limits::nesting) return;
         entry["items"].error(
-            fmt::format("the playlist '{}' leads to a cycle of playlists that hold each other, or nests "
+            std::format("the playlist '{}' leads to a cycle of playlists that hold each other, or nests "
                         "deeper than the limit of {}",
                         entry.key(), limits::nesting));
     });

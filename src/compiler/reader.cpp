@@ -1,10 +1,9 @@
 #include "compiler/reader.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <format>
 #include <limits>
 
 #include "base/limits.hpp"
@@ -40,8 +39,8 @@ std::optional<T> Value::reported(Result<T> result) const {
 bool Value::must_be(Node::Kind kind, std::string_view description) const {
     if (node_ == nullptr || node_->kind == kind) return is(kind);
     const auto example = std::ranges::find(examples, key(), &Pair::first);
-    error(fmt::format("'{}' must be {}{}", key(), description,
-                      example != examples.end() ? fmt::format(", as in {} = {}", key(), example->second) : ""));
+    error(std::format("'{}' must be {}{}", key(), description,
+                      example != examples.end() ? std::format(", as in {} = {}", key(), example->second) : ""));
     return is(kind);
 }
 
@@ -54,7 +53,7 @@ Value Value::required(std::string_view name) const {
     if (value || !is(Node::Kind::table)) return value;
     // A misspelt key has been reported already.
     const auto misspelt = [&](const Node& entry) { return nearest_name(entry.key, {&name, 1}).has_value(); };
-    if (std::ranges::none_of(node_->children, misspelt)) error(fmt::format("'{}' needs the key '{}'", key(), name));
+    if (std::ranges::none_of(node_->children, misspelt)) error(std::format("'{}' needs the key '{}'", key(), name));
     return value;
 }
 
@@ -63,7 +62,7 @@ bool Value::table_of(std::initializer_list<std::string_view> known) const {
         if (std::ranges::find(known, entry.key()) == known.end() && !diagnostics_->full()) {
             const auto synonym = std::ranges::find(synonyms, lower_case(entry.key()), &Pair::first);
             const bool meant = synonym != synonyms.end() && std::ranges::count(known, synonym->second) > 0;
-            entry.key_error(meant ? fmt::format("unknown key '{}'; did you mean '{}'?", entry.key(), synonym->second)
+            entry.key_error(meant ? std::format("unknown key '{}'; did you mean '{}'?", entry.key(), synonym->second)
                                   : unknown_name("key", entry.key(), known));
         }
     }
@@ -89,7 +88,7 @@ std::vector<Value> Value::items() const {
 std::optional<std::string> Value::text() const {
     if (!must_be(Node::Kind::text, "text in quotes")) return std::nullopt;
     if (!node_->text.empty()) return node_->text;
-    error(fmt::format("'{}' is empty", key()));
+    error(std::format("'{}' is empty", key()));
     return std::nullopt;
 }
 
@@ -100,8 +99,8 @@ std::optional<bool> Value::flag() const {
 std::optional<double> Value::number(double low, double high) const {
     if (!must_be(Node::Kind::number, "a number, without quotes or a unit")) return std::nullopt;
     if (node_->number >= low && node_->number <= high) return node_->number;
-    error(std::isinf(low) ? fmt::format("'{}' must be at most {}, not {}", key(), high, node_->number)
-                          : fmt::format("'{}' must be from {} to {}, not {}", key(), low, high, node_->number));
+    error(std::isinf(low) ? std::format("'{}' must be at most {}, not {}", key(), high, node_->number)
+                          : std::format("'{}' must be from {} to {}, not {}", key(), low, high, node_->number));
     return std::nullopt;
 }
 
@@ -109,7 +108,7 @@ std::optional<int> Value::whole(int low, int high) const {
     const auto value = number(low, high);
     if (!value) return std::nullopt;
     if (*value == std::floor(*value)) return static_cast<int>(*value);
-    error(fmt::format("'{}' must be a whole number, not {}", key(), *value));
+    error(std::format("'{}' must be a whole number, not {}", key(), *value));
     return std::nullopt;
 }
 
@@ -117,7 +116,7 @@ std::optional<std::pair<double, double>> Value::pair() const {
     if (node_ == nullptr) return std::nullopt;
     const std::vector<Value> both = items();
     if (both.size() != 2) {
-        error(fmt::format("'{}' needs two numbers here, such as [0, 1]", key()));
+        error(std::format("'{}' needs two numbers here, such as [0, 1]", key()));
         return std::nullopt;
     }
     const auto first = both[0].number();
@@ -129,7 +128,7 @@ std::optional<std::pair<double, double>> Value::pair() const {
 std::optional<std::pair<double, double>> Value::range() const {
     const auto ends = pair();
     if (!ends || ends->first <= ends->second) return ends;
-    error(fmt::format("the range of '{}' runs backwards: write [{}, {}]", key(), ends->second, ends->first));
+    error(std::format("the range of '{}' runs backwards: write [{}, {}]", key(), ends->second, ends->first));
     return std::nullopt;
 }
 

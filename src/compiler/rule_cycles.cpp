@@ -1,6 +1,8 @@
 #include <algorithm>
+#include <format>
 #include <map>
 
+#include "base/text.hpp"
 #include "compiler/build.hpp"
 #include "score/resolver.hpp"
 
@@ -93,9 +95,9 @@ private:
             path.emplace_back(score_.states.name(state));
             if (state != first) continue;
             build_.diagnostics.error(rule->place,
-                                     fmt::format("this rule closes a cycle that takes no time: {}; make the "
+                                     std::format("this rule closes a cycle that takes no time: {}; make the "
                                                  "conditions exclusive, or add 'after' or 'min_stay'",
-                                                 fmt::join(path, " to ")));
+                                                 joined(path, " to ")));
             return true;
         }
         return steps_ >= most_steps;

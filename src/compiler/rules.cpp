@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <format>
 
 #include "compiler/build.hpp"
 
@@ -36,7 +37,7 @@ Rule read_rule(Build& build, const Value& entry) {
 void read_rules(Build& build, const Value& section) {
     for (const Value& entry : section.items()) {
         if (build.score.rules.size() == limits::names) {
-            entry.error(fmt::format("a score can have up to {} rules", limits::names));
+            entry.error(std::format("a score can have up to {} rules", limits::names));
             return;
         }
         const std::size_t errors = build.diagnostics.errors();

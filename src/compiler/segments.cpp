@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 #include "compiler/build.hpp"
 
@@ -31,7 +32,7 @@ bool read_part(Build& build, const std::string& owner, const std::string& name, 
     }
     const std::vector<Value> paths = files.items();
     if (files && (paths.empty() || paths.size() > limits::variations)) {
-        files.error(fmt::format("the stem '{}' needs from 1 to {} files", name, limits::variations));
+        files.error(std::format("the stem '{}' needs from 1 to {} files", name, limits::variations));
         return false;
     }
     for (const Value& path : paths) {
@@ -51,11 +52,11 @@ bool read_parts(Build& build, const Value& entry, Segment& segment) {
     }
     if (entry["file"] && entry["stems"]) entry["stems"].key_error("a segment takes 'file' or 'stems', not both");
     if (stems.size() > limits::stems_in_segment) {
-        entry["stems"].error(fmt::format("a segment can have up to {} stems", limits::stems_in_segment));
+        entry["stems"].error(std::format("a segment can have up to {} stems", limits::stems_in_segment));
         return false;
     }
     if (!entry["file"] && stems.empty()) {
-        entry.error(fmt::format("the segment '{}' needs a 'file' or some 'stems'", entry.key()));
+        entry.error(std::format("the segment '{}' needs a 'file' or some 'stems'", entry.key()));
         return false;
     }
     bool whole = !entry["file"] || read_part(build, entry.key(), entry.key(), entry["file"], bus, segment);
@@ -114,7 +115,7 @@ void read_markers(Build& build, const Value& table, Segment& segment) {
         if (!name || !position || segment.length == 0) continue;
         const double seconds = segment.grid.seconds_of(*position, segment.sample);
         if (seconds >= segment.length - segment.slack()) {
-            entry.error(fmt::format("the marker '{}', at {:.3f} s, is not before the segment's end, at {:.3f} s",
+            entry.error(std::format("the marker '{}', at {:.3f} s, is not before the segment's end, at {:.3f} s",
                                     entry.key(), seconds, segment.length));
         }
         segment.markers.push_back({name, seconds});
@@ -145,7 +146,7 @@ void warn_of_short_stems(const Score& score, const Value& entry, const Segment& 
             const double missing = segment.pickup + segment.length - recording.seconds();
             if (take.fit != Fit::free || missing <= 0) continue;
             entry.warning(
-                fmt::format("'{}' ends {:.1f} ms before the segment '{}' does, which leaves a gap in each pass",
+                std::format("'{}' ends {:.1f} ms before the segment '{}' does, which leaves a gap in each pass",
                             recording.path, 1000 * missing, entry.key()));
         }
     }
@@ -157,12 +158,12 @@ void warn_of_odd_length(const Score& score, const Value& entry, const Segment& s
     const auto tagged = tagged_tempo(score, segment);
     const Count end = segment.grid.count_at(segment.length);
     if (tagged && std::abs(*tagged - tempo) > 0.5 && !entry["tempo"] && !entry["midi"]) {
-        entry.warning(fmt::format(
+        entry.warning(std::format(
             "the segment '{}' takes the score's tempo of {:g}, but its audio is tagged {:g}; give it a 'tempo'",
             entry.key(), tempo, *tagged));
     } else if (end.fraction > 0.02 && end.fraction < 0.98) {
         entry.warning(
-            fmt::format("the segment '{}' ends off the beat at a tempo of {:g}, {:.2f} beats into bar {}; check the "
+            std::format("the segment '{}' ends off the beat at a tempo of {:g}, {:.2f} beats into bar {}; check the "
                         "tempo, or set 'bars' if the audio has a tail",
                         entry.key(), tempo, end.beat + end.fraction, end.bar + 1));
     }
@@ -187,7 +188,7 @@ void read_segment(Build& build, const Value& entry, Segment& segment) {
             warn_of_odd_length(build.score, entry, segment);
         } else {
             const Value& cause = segment.loop_start > 0 && entry["loop_start"] ? entry["loop_start"] : entry;
-            cause.error(fmt::format("the segment '{}' cannot be played: {}", entry.key(), laid.error().message));
+            cause.error(std::format("the segment '{}' cannot be played: {}", entry.key(), laid.error().message));
         }
     }
     read_markers(build, entry["markers"], segment);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <format>
 
 #include "compiler/build.hpp"
 
@@ -24,7 +25,7 @@ void read_stinger(Build& build, const Value& entry, Stinger& stinger) {
     if (!entry.table_of({"file", "at", "pickup", "cooldown", "gain", "bus"})) return;
     const Value files = entry.required("file");
     if (files && (files.items().empty() || files.items().size() > limits::variations)) {
-        files.error(fmt::format("a stinger needs from 1 to {} files", limits::variations));
+        files.error(std::format("a stinger needs from 1 to {} files", limits::variations));
         return;
     }
     for (const Value& path : files.items()) {

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <format>
 
 #include "compiler/build.hpp"
 
@@ -46,7 +47,7 @@ Transition read_transition(Build& build, const Value& entry) {
 // The states that `from` or `to` names; a single none stands for "*".
 std::vector<StateId> read_side(const Build& build, const Value& value) {
     if (!value || value.is_text("*")) return {StateId{}};
-    if (value.items().empty()) value.error(fmt::format("the list of '{}' is empty", value.key()));
+    if (value.items().empty()) value.error(std::format("the list of '{}' is empty", value.key()));
     return value.references(build.score.states, "state");
 }
 
@@ -54,7 +55,7 @@ void report_twin(Build& build, StateId from, StateId to, TransitionId first, Tra
     const Score& score = build.score;
     const auto name = [&](StateId id) { return id ? score.states.name(id) : "*"; };
     build.diagnostics.error(score.transitions[second.index].place,
-                            fmt::format("a transition from '{}' to '{}' is already given on line {}", name(from),
+                            std::format("a transition from '{}' to '{}' is already given on line {}", name(from),
                                         name(to), score.transitions[first.index].place.line));
 }
 
@@ -80,14 +81,14 @@ void check_pair(Build& build, StateId from, StateId to, SegmentId without_tempo)
     const Value& source = build.transition_sources[id.index];
     if (without_tempo && transition.at.on_grid()) {
         source["at"].error(
-            fmt::format("this transition waits for a beat or a bar, but the segment '{}' has no tempo; give "
+            std::format("this transition waits for a beat or a bar, but the segment '{}' has no tempo; give "
                         "it or the score one",
                         score.segments.name(without_tempo)));
     }
     const Music music = score.states[to].music;
     if (transition.enter == Enter::marker && music &&
         (!music.segment || score.segments[music.segment].marker(transition.marker) == nullptr)) {
-        source["enter"].error(fmt::format("the state '{}' does not play a segment with the marker '{}'",
+        source["enter"].error(std::format("the state '{}' does not play a segment with the marker '{}'",
                                           score.states.name(to), score.markers.name(transition.marker)));
     }
 }
@@ -107,7 +108,7 @@ void read_transitions(Build& build, const Value& section) {
         const std::vector<StateId> destinations = read_side(build, entry["to"]);
         pairs += sources.size() * destinations.size();
         if (pairs > most_pairs) {
-            entry.error(fmt::format("the transitions name more than the limit of {} pairs of states", most_pairs));
+            entry.error(std::format("the transitions name more than the limit of {} pairs of states", most_pairs));
             return;
         }
         for (const StateId from : sources) {

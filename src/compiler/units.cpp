@@ -1,11 +1,10 @@
 #include "compiler/units.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
+#include <format>
 #include <numeric>
 
 #include "base/text.hpp"
@@ -44,7 +43,7 @@ Result<Duration> parse_duration(std::string_view text) {
     const std::size_t digits = std::min(text.find_first_not_of("0123456789.,+-"), text.size());
     const auto amount = parse_number(text.substr(0, digits));
     if (!amount) {
-        return fail(fmt::format(R"('{}' is not a duration such as "2 s", "500 ms", "1.5 beats" or "2 bars")", text));
+        return fail(std::format(R"('{}' is not a duration such as "2 s", "500 ms", "1.5 beats" or "2 bars")", text));
     }
     std::string_view rest = text.substr(digits);
     // Word processors, and Option-Space, put this between a number and its unit.
@@ -58,27 +57,28 @@ Result<Duration> parse_duration(std::string_view text) {
         std::ranges::transform(unit_names, names.begin(), &UnitName::name);
         return fail(unknown_name("unit", word, names));
     }
-    if (*amount < 0) return fail(fmt::format("the duration '{}' is negative", text));
-    if (*amount / unit->size > unit->most) return fail(fmt::format("the duration '{}' is over the limit", text));
+    if (*amount < 0) return fail(std::format("the duration '{}' is negative", text));
+    if (*amount / unit->size > unit->most) return fail(std::format("the duration '{}' is over the limit", text));
     return Duration{*amount / unit->size, unit->unit};
 }
 
 Result<Position> parse_position(std::string_view text) {
     const std::string lower = lower_case(trimmed(text));
-    if (!lower.starts_with("bar")) return parse_duration(text).map([](Duration more) { return Position{0, more}; });
+    if (!lower.starts_with("bar"))
+        return parse_duration(text).transform([](Duration more) { return Position{0, more}; });
     const std::string_view rest = std::string_view{lower}.substr(3);
     const std::size_t word = rest.find("beat");
     const auto bar = whole_number(trimmed(rest.substr(0, word)), limits::bars + 1);
     const auto beat = word == std::string_view::npos ? 1.0 : parse_number(trimmed(rest.substr(word + 4))).value_or(0);
     if (!bar || beat < 1 || beat >= limits::notes_in_bar + 1) {
         return fail(
-            fmt::format(R"('{}' is not a position such as "bar 5" or "bar 5 beat 2"; both count from 1)", text));
+            std::format(R"('{}' is not a position such as "bar 5" or "bar 5 beat 2"; both count from 1)", text));
     }
     return Position{*bar - 1.0, {beat - 1, Unit::beats}};
 }
 
 Result<Meter> parse_meter(std::string_view text) {
-    const auto refusal = fail(fmt::format(R"('{}' is not a meter such as "4/4", "3+3/8" or "2+2+3/8")", text));
+    const auto refusal = fail(std::format(R"('{}' is not a meter such as "4/4", "3+3/8" or "2+2+3/8")", text));
     const auto halves = split(text, '/');
     const auto note = whole_number(halves.back(), limits::notes_in_bar);
     if (halves.size() != 2 || !note || !std::has_single_bit(static_cast<unsigned>(*note))) return refusal;

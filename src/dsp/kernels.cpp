@@ -1,5 +1,7 @@
 #include "dsp/kernels.hpp"
 
+#include "base/platform.hpp"
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -43,7 +45,7 @@ HWY_INLINE void apply_gain(float* out, const Sample* source, std::size_t frames,
         const Vector stride = hn::Set(tag, static_cast<float>(lanes) / 2);
         Vector frame = hn::Add(load(frame_of_lane.data()), hn::Set(tag, static_cast<float>(gain.first)));
         for (; at + lanes <= samples; at += lanes) {
-            __builtin_prefetch(reinterpret_cast<const char*>(source + at) + prefetch_bytes, 0, 2);
+            prefetch<CacheLevel::second>(reinterpret_cast<const char*>(source + at) + prefetch_bytes);
             const Vector scaled = hn::Mul(load(source + at), hn::Add(base, hn::Mul(slope, frame)));
             hn::StoreU(Adding ? hn::Add(load(out + at), scaled) : scaled, tag, out + at);
             frame = hn::Add(frame, stride);
@@ -92,22 +94,22 @@ HWY_INLINE void add_filtered(float* out, const float* source, std::size_t sample
     constexpr std::size_t parts = partial_sums / lanes;
     // A std::array's constructor would be compiled for no instruction set in particular.
     Vector sums[parts];
-#pragma GCC unroll 16
+    ATTACCA_UNROLL
     for (std::size_t part = 0; part < parts; ++part) {
         sums[part] = hn::Mul(load(source + (part * lanes)), coefficients(part * lanes));
     }
-#pragma GCC unroll 8
+    ATTACCA_UNROLL
     for (std::size_t at = partial_sums; at < samples; at += partial_sums) {
-#pragma GCC unroll 16
+        ATTACCA_UNROLL
         for (std::size_t part = 0; part < parts; ++part) {
             const std::size_t index = at + (part * lanes);
             sums[part] = hn::Add(sums[part], hn::Mul(load(source + index), coefficients(index)));
         }
     }
     constexpr std::size_t kept = lanes == 1 ? 2 : 1;
-#pragma GCC unroll 4
+    ATTACCA_UNROLL
     for (std::size_t half = parts / 2; half >= kept; half /= 2) {
-#pragma GCC unroll 8
+        ATTACCA_UNROLL
         for (std::size_t part = 0; part < half; ++part) sums[part] = hn::Add(sums[part], sums[part + half]);
     }
     for (std::size_t part = 0; part < kept; ++part) fold_into(out + part, Floats{}, sums[part]);

@@ -1,7 +1,6 @@
 #include "engine/controller.hpp"
 
-#include <fmt/format.h>
-
+#include <format>
 #include <set>
 
 #include "engine/cue_file.hpp"
@@ -23,8 +22,8 @@ void note_use(const Performance& show, const Score& score, std::vector<Music>& m
     for (const Voice& voice : show.plan.voices) clips.push_back(voice.clip);
 }
 
-tl::unexpected<Error> too_many_tags() {
-    return fail(fmt::format("up to {} tags can be set at once", limits::tags_set), Fault::bad_argument);
+std::unexpected<Error> too_many_tags() {
+    return fail(std::format("up to {} tags can be set at once", limits::tags_set), Fault::bad_argument);
 }
 
 // With each parameter where it is heading.
@@ -116,7 +115,7 @@ Result<> Controller::prepare_file(const std::string& name, bool forgetting, std:
     if (!loaded) loaded = load_clip(settings_.open, *path);
     const auto added =
         loaded->and_then([&](const std::shared_ptr<const Clip>& clip) { return add_loose_file(*score, *path, clip); });
-    if (!added) return fail(fmt::format("cannot play '{}': {}", *path, added.error().message));
+    if (!added) return fail(std::format("cannot play '{}': {}", *path, added.error().message));
     batch.push_back(prepare_swap(score, batch));
     return {};
 }
@@ -140,7 +139,7 @@ Result<Controller::Outstanding> Controller::prepare(const Cue& cue) {
     if (!command) return pass_on(command);
     if (cue.kind == Kind::tag || cue.kind == Kind::untag) {
         if (tags_.size() >= limits::names && !tags_.holds(cue.name)) {
-            return fail(fmt::format("an engine takes up to {} different tags", limits::names), Fault::bad_argument);
+            return fail(std::format("an engine takes up to {} different tags", limits::names), Fault::bad_argument);
         }
         command->tag = tags_.keep(cue.name);
     }
@@ -152,7 +151,7 @@ Result<Controller::Outstanding> Controller::prepare(const Cue& cue) {
 Result<> Controller::post(std::vector<Outstanding> batch) {
     catch_up();
     if (outstanding_.size() + batch.size() > limits::commands_waiting) {
-        return fail(fmt::format("{} commands are already waiting to be rendered", outstanding_.size()),
+        return fail(std::format("{} commands are already waiting to be rendered", outstanding_.size()),
                     Fault::queue_full);
     }
     for (Outstanding& each : batch) {
@@ -231,7 +230,7 @@ Result<> Controller::register_score(const LoadedScore& loaded, bool on_the_bar) 
     std::vector<Outstanding> batch;
     batch.push_back(prepare_swap(score, batch));
     batch.back().dispatch.on_the_bar = on_the_bar;
-    return post(std::move(batch)).map([&] {
+    return post(std::move(batch)).transform([&] {
         recording_spoilt_ |= registered_from_ != UINT64_MAX || catch_up().rendered > Frame{};
         registered_from_ = std::min(registered_from_, newest_->generation);
     });
@@ -263,7 +262,7 @@ Result<Controller::Evaluation> Controller::evaluate(const NamedSituation& situat
         batch.push_back(std::move(*prepared));
     }
     const Score& score = *newest_->score;
-    return post(std::move(batch)).map([&] {
+    return post(std::move(batch)).transform([&] {
         return Evaluation{newest_->score, layers_of(before.show, score), layers_of(after.performance(), score)};
     });
 }
@@ -279,7 +278,7 @@ Result<std::string> Controller::recording() {
     if (recording_spoilt_)
         return fail("the score changed during the run, which a cue file cannot say", Fault::bad_argument);
     const Frame rendered = catch_up().rendered;
-    return fmt::format(
+    return std::format(
         "# Replay with: attacca render SCORE --cues THIS_FILE --rate {} --seed {} --seconds {} -o take.wav\n{}",
         settings_.clock.rate, settings_.seed, settings_.clock.seconds_between({}, {rendered}), recording_);
 }

@@ -1,8 +1,7 @@
 #include "engine/cue.hpp"
 
-#include <fmt/format.h>
-
 #include <cmath>
+#include <format>
 
 #include "base/text.hpp"
 #include "compiler/units.hpp"
@@ -24,7 +23,7 @@ Result<> aim(Command& command, const Catalog<T>& catalog, std::string_view kind,
 
 Result<> within(double value, double low, double high, std::string_view what) {
     if (value >= low && value <= high) return {};
-    return fail(fmt::format("{} must be from {} to {}, not {}", what, low, high, value), Fault::bad_argument);
+    return fail(std::format("{} must be from {} to {}, not {}", what, low, high, value), Fault::bad_argument);
 }
 
 Result<> aim_seek(Command& command, const Score& score, const Cue& cue) {
@@ -55,7 +54,7 @@ Result<> aim(Command& command, const Score& score, const Cue& cue) {
 Result<> check_numbers(const Cue& cue) {
     if (std::isnan(cue.value)) return fail("the value is not a number", Fault::bad_argument);
     if (cue.at && (cue.at->index < 0 || cue.at->index > limits::last_frame)) {
-        return fail(fmt::format("frame {} is out of range", cue.at->index), Fault::bad_argument);
+        return fail(std::format("frame {} is out of range", cue.at->index), Fault::bad_argument);
     }
     for (const double fade : {cue.fade_out, cue.fade_in}) {
         if (auto checked = within(fade, 0, limits::longest_seconds, "a fade, in seconds,"); !checked) return checked;
@@ -73,7 +72,7 @@ Result<Command> resolve(const Cue& cue, const Score& score) {
         command.fade_out = cue.fade_out;
         command.fade_in = cue.fade_in;
     }
-    return check_numbers(cue).and_then([&] { return aim(command, score, cue); }).map([&] { return command; });
+    return check_numbers(cue).and_then([&] { return aim(command, score, cue); }).transform([&] { return command; });
 }
 
 }  // namespace attacca

@@ -1,10 +1,9 @@
 #include "engine/cue_file.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <format>
 
 #include "base/text.hpp"
 #include "score/resolver.hpp"
@@ -129,7 +128,7 @@ private:
         const double frame = number.value_or(-1) * (is_frame ? 1 : clock_.rate);
         if (frame < 0 || frame > static_cast<double>(limits::last_frame) || (is_frame && frame != std::floor(frame))) {
             return refuse(word,
-                          fmt::format("'{}' is not a time: write seconds, as in 1.25, or @ and a frame", word.text));
+                          std::format("'{}' is not a time: write seconds, as in 1.25, or @ and a frame", word.text));
         }
         return Frame{std::llround(frame)};
     }
@@ -142,7 +141,7 @@ private:
         const auto needed =
             static_cast<std::size_t>(std::ranges::count_if(verb.fields, [](char each) { return each < 'a'; }));
         if (given < needed || given > verb.fields.size()) {
-            refuse(words[1], fmt::format("write '{} {}'{}", verb.word, verb.usage,
+            refuse(words[1], std::format("write '{} {}'{}", verb.word, verb.usage,
                                          given < needed ? "" : ", with quotes round a name that has spaces"));
             return false;
         }
@@ -154,7 +153,7 @@ private:
             } else if (const auto number = parse_number(word.text)) {
                 number_field(cue, field) = *number;
             } else {
-                refuse(word, fmt::format("'{}' is not a number such as 0.8 or -3", word.text));
+                refuse(word, std::format("'{}' is not a number such as 0.8 or -3", word.text));
                 return false;
             }
         }
@@ -205,13 +204,13 @@ std::string print_cue(const Cue& cue, Frame frame) {
         return each.kind == cue.kind && (each.word == "play") == cue.is_file &&
                (cue.kind != Kind::mute || (each.value != 0) == (cue.value != 0));
     });
-    std::string line = fmt::format("@{} {}", frame.index, verb->word);
+    std::string line = std::format("@{} {}", frame.index, verb->word);
     for (const char field : verb->fields) {
         if (field == 'N' || (field == 'n' && !cue.name.empty())) line += ' ' + quoted_if_needed(cue.name);
         if (field == 'N' || field == 'n') continue;
         const double number = number_field(cue, field);
         // A cue file has no word for infinity, and every use of it is clamped.
-        if (field == 'V' || cue.is_file || number != 0) line += fmt::format(" {}", std::clamp(number, -1e300, 1e300));
+        if (field == 'V' || cue.is_file || number != 0) line += std::format(" {}", std::clamp(number, -1e300, 1e300));
     }
     return line + '\n';
 }

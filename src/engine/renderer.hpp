@@ -4,7 +4,7 @@
 #include <span>
 
 #include "base/bounded.hpp"
-#include "base/realtime.hpp"
+#include "base/platform.hpp"
 #include "engine/stage.hpp"
 #include "engine/wires.hpp"
 

@@ -1,9 +1,10 @@
 #include "engine/save.hpp"
 
-#include <fmt/format.h>
 #include <xxhash.h>
 
 #include <nlohmann/json.hpp>
+
+#include <format>
 
 #include "base/text.hpp"
 #include "compiler/compiler.hpp"
@@ -20,14 +21,14 @@ constexpr int deepest_json = 8;
 constexpr const char* damaged = "the saved state is damaged, or is not one of Attacca's";
 
 std::string fingerprint_of(const Score& score, Clock clock) {
-    return fmt::format("{:016x}-{}-{}", score.fingerprint, clock.rate, still_layout);
+    return std::format("{:016x}-{}-{}", score.fingerprint, clock.rate, still_layout);
 }
 
 std::string printed(const json& value) { return value.dump(-1, ' ', false, json::error_handler_t::replace); }
 
 std::string checksum_of(const json& music) {
     const std::string text = printed(music);
-    return fmt::format("{:016x}", XXH3_64bits(text.data(), text.size()));
+    return std::format("{:016x}", XXH3_64bits(text.data(), text.size()));
 }
 
 using FileFacts = std::array<std::int64_t, 6>;
@@ -63,7 +64,7 @@ std::string packed(const std::vector<std::int64_t>& words) {
     std::string text;
     for (auto word = words.begin(); word != words.end();) {
         const auto other = std::find_if(word, words.end(), [&](std::int64_t each) { return each != *word; });
-        text += other - word > 1 ? fmt::format("{:x}*{:x},", *word, other - word) : fmt::format("{:x},", *word);
+        text += other - word > 1 ? std::format("{:x}*{:x},", *word, other - word) : std::format("{:x},", *word);
         word = other;
     }
     return text;

@@ -10,7 +10,7 @@ Result<ScoreSource> read_source(std::unique_ptr<File> file, const std::string& p
         if (!text) return fail("cannot read the score: " + text.error().message);
         return ScoreSource{path, std::move(*text)};
     }
-    return read_bank(std::move(file), whole).map([&](Bank bank) {
+    return read_bank(std::move(file), whole).transform([&](Bank bank) {
         return ScoreSource{path, std::move(bank.score), std::move(bank.clips), std::move(bank.other_files), true};
     });
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <readerwriterqueue/readerwriterqueue.h>
+#include <readerwriterqueue.h>
 
 #include <atomic>
 #include <cstdint>

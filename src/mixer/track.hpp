@@ -4,6 +4,7 @@
 #include <cstddef>
 
 #include "assets/sample_store.hpp"
+#include "base/platform.hpp"
 #include "dsp/envelope.hpp"
 #include "plan/plan.hpp"
 #include "score/score.hpp"
@@ -22,7 +23,7 @@ public:
     void prefetch() const {
         constexpr std::size_t line = 64;
         for (std::size_t at = 0; read_up_to_ != nullptr && at < 8 * line; at += line)
-            __builtin_prefetch(read_up_to_ + at);
+            attacca::prefetch(read_up_to_ + at);
     }
 
     // Adds the frames from `begin` to `end` to `sum`, and raises `peak` if there is one. False if all are silent.

@@ -1,9 +1,9 @@
 // libFuzzer's entry for each parser. ATTACCA_FUZZ names the one to run. What a parser accepts is also played.
-#include <fmt/format.h>
 
 #include <cmath>
 #include <cstdlib>
 #include <map>
+#include <print>
 
 #include "authoring/importing/importers.hpp"
 #include "codec/formats.hpp"
@@ -127,7 +127,7 @@ void fuzz_import(std::string_view text) {
     const auto draft = authoring::import_text(text, "/nowhere/a.tres", "/nowhere/score.toml");
     Diagnostics diagnostics{""};
     if (draft && !parse_toml(draft->text, diagnostics)) {
-        fmt::print(stderr, "{}{}", draft->text, diagnostics.text());
+        std::print(stderr, "{}{}", draft->text, diagnostics.text());
         std::abort();
     }
 }

@@ -2,7 +2,7 @@
 #include <cmath>
 #include <thread>
 
-#include "base/realtime.hpp"
+#include "base/platform.hpp"
 #include "rig.hpp"
 
 namespace rig {

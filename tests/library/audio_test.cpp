@@ -1,7 +1,7 @@
-#include <fmt/format.h>
 #include <sndfile.h>
 
 #include <cmath>
+#include <format>
 #include <fstream>
 #include <random>
 
@@ -13,7 +13,7 @@ namespace {
 using testing::HasSubstr;
 
 std::string on_and_off(const std::string& name) {
-    return fmt::format(R"(start = "on"
+    return std::format(R"(start = "on"
         segments.s.stems.a = "{}"
         states = {{ on.play = "s", off = {{ play = "s", mix = {{}} }} }}
         transitions = [{{ fade = 0 }}])",
@@ -32,7 +32,7 @@ std::string switching_cues() {
     bool on = true;
     for (const std::int64_t frame : switching_frames()) {
         on = !on;
-        cues += fmt::format("@{} state {}\n", frame, on ? "on" : "off");
+        cues += std::format("@{} state {}\n", frame, on ? "on" : "off");
     }
     return cues;
 }

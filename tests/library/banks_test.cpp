@@ -1,8 +1,8 @@
-#include <fmt/format.h>
 #include <sndfile.h>
 
 #include <atomic>
 #include <cstring>
+#include <format>
 #include <thread>
 
 #include "assets/bank.hpp"
@@ -17,7 +17,7 @@ using testing::HasSubstr;
 constexpr std::int64_t file_frames = 6 * second;
 
 std::string score_for(const std::string& name) {
-    return fmt::format(R"(start = "on"
+    return std::format(R"(start = "on"
         segments.s = {{ stems.a = "{}", loop_start = 1.7 }}
         states = {{ on.play = "s", off = {{ play = "s", mix = {{}} }} }}
         transitions = [{{ fade = 0 }}])",

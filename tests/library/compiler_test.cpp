@@ -1,4 +1,4 @@
-#include <fmt/format.h>
+#include <format>
 
 #include "rig.hpp"
 
@@ -128,7 +128,7 @@ TEST_F(Compiler, ASoundScoreSavedOnWindowsGetsNoWord) {
 TEST_F(Compiler, AThousandStatesLoadAndPlay) {
     std::string text = "start = 's0'\nsegments.a.file = 'a.wav'\ntransitions = [{ fade = 0 }]\n";
     for (int number = 0; number < 1000; ++number)
-        text += fmt::format("states.s{} = {{ play = 'a', mix.a = {} }}\n", number, -number / 100.0);
+        text += std::format("states.s{} = {{ play = 'a', mix.a = {} }}\n", number, -number / 100.0);
     EXPECT_TRUE(
         perform(text, "0.1 state s600", second).plays(beat, scaled(slice(noise(bar), beat, second), 0.501187F)));
 }

@@ -1,6 +1,5 @@
-#include <fmt/format.h>
-
 #include <cmath>
+#include <format>
 
 #include "rig.hpp"
 
@@ -49,7 +48,7 @@ TEST_F(Continuity, AnotherFileBlendsInWithTheGivenFades) {
 TEST_F(Continuity, FilesThatAreNoLongerHeardAreLetGo) {
     const auto engine = start(attacca::Score{});
     for (int number = 0; number < 30; ++number) {
-        const std::string name = fmt::format("{}.wav", number % 10);
+        const std::string name = std::format("{}.wav", number % 10);
         file(name) = file("a.wav");
         ASSERT_TRUE(engine.play_file(name.c_str(), 0, 0));
         EXPECT_TRUE(listen(engine, 2000).plays(cut, slice(a, cut, 2000)));

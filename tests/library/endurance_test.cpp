@@ -1,8 +1,10 @@
-#include <malloc.h>
-
 #include <cmath>
 #include <cstdlib>
 #include <random>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "rig.hpp"
 
@@ -21,7 +23,14 @@ protected:
         write("hit.wav", noise(beat, 4));
     }
 
-    static std::size_t heap_in_use() { return mallinfo2().uordblks + mallinfo2().hblkhd; }
+    // Only glibc tells, so elsewhere the tests watch the timing alone.
+    static std::size_t heap_in_use() {
+#ifdef __GLIBC__
+        return mallinfo2().uordblks + mallinfo2().hblkhd;
+#else
+        return 0;
+#endif
+    }
 
     // Returns how far the worst of the bars so far was from its exact time.
     double follow_bars(const attacca::Engine& engine) {

@@ -1,6 +1,5 @@
-#include <fmt/format.h>
-
 #include <cmath>
+#include <format>
 #include <future>
 #include <limits>
 #include <thread>
@@ -65,8 +64,8 @@ TEST_F(Faults, WhenVoicesRunOutStingersAreDroppedAndTheMusicIsNot) {
     std::string stingers;
     std::string cues;
     for (int number = 0; number < 200; ++number) {
-        stingers += fmt::format("[stingers.s{}]\nfile = 'hit.wav'\n", number);
-        cues += fmt::format("@{} stinger s{}\n", 1000 + number, number);
+        stingers += std::format("[stingers.s{}]\nfile = 'hit.wav'\n", number);
+        cues += std::format("@{} stinger s{}\n", 1000 + number, number);
     }
     const auto engine = start(compile(two_pieces(stingers)), cues);
     const Take take = listen(engine, 2 * bar);

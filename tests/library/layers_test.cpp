@@ -1,5 +1,4 @@
-#include <fmt/format.h>
-
+#include <format>
 #include <fstream>
 #include <random>
 #include <sstream>
@@ -21,7 +20,7 @@ protected:
     std::string score(const std::string& layers) {
         write("l.wav", steady(4 * bar, left));
         write("r.wav", steady(4 * bar, right));
-        return fmt::format(R"(tempo = 120
+        return std::format(R"(tempo = 120
             start = "a"
             parameters.x = {{}}
             segments.s.stems = {{ l = "l.wav", r = "r.wav" }}
@@ -34,7 +33,7 @@ protected:
         std::mt19937 random{1};
         std::uniform_real_distribution<double> around{centre - depth, centre + depth};
         std::string cues;
-        for (int step = 60; step < 600; ++step) cues += fmt::format("@{} set x {}\n", step * 800, around(random));
+        for (int step = 60; step < 600; ++step) cues += std::format("@{} set x {}\n", step * 800, around(random));
         return cues;
     }
 };

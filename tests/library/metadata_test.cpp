@@ -1,8 +1,8 @@
-#include <fmt/format.h>
 #include <sndfile.h>
 
 #include <bit>
 #include <cmath>
+#include <format>
 
 #include "rig.hpp"
 
@@ -33,7 +33,7 @@ std::string riff_chunk(const std::string& id, const std::string& body) {
 std::string big_chunk(const std::string& id, const std::string& body) { return id + big(body.size()) + body; }
 
 std::string score_with(const std::string& keys, const std::string& name = "a") {
-    return fmt::format("start = 'a'\nstates.a.play = 'a'\n[segments.a]\nfile = '{}'\n{}", name, keys);
+    return std::format("start = 'a'\nstates.a.play = 'a'\n[segments.a]\nfile = '{}'\n{}", name, keys);
 }
 
 // At 96 ticks to the quarter note.

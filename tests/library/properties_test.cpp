@@ -1,7 +1,6 @@
-#include <fmt/format.h>
-
 #include <cmath>
 #include <cstdlib>
+#include <format>
 #include <random>
 
 #include "rig.hpp"
@@ -41,7 +40,7 @@ protected:
             for (const double valley : valleys) distance = std::min(distance, std::abs(time - valley));
             audio[at] *= static_cast<float>(std::min(1.0, distance / 0.02));
         }
-        const std::string name = fmt::format("{}.{}", ++files_made_, below(3) == 0 ? "flac" : "wav");
+        const std::string name = std::format("{}.{}", ++files_made_, below(3) == 0 ? "flac" : "wav");
         write(name, audio, source);
         return name;
     }
@@ -58,19 +57,19 @@ protected:
             return plateau(pickup + (4 * bars * beat_seconds) + tail,
                            intro ? std::vector{pickup + (4 * beat_seconds)} : std::vector<double>{}, channel);
         };
-        std::string text = fmt::format("[segments.g{}]\ntempo = {}\nbars = {}\npickup = {}\nmarkers.m = '1.5 beats'\n",
+        std::string text = std::format("[segments.g{}]\ntempo = {}\nbars = {}\npickup = {}\nmarkers.m = '1.5 beats'\n",
                                        number, tempo, bars, pickup);
-        text += fmt::format("stems.l = '{}'\n", stem(left));
+        text += std::format("stems.l = '{}'\n", stem(left));
         text += number < 3
-                    ? fmt::format("stems.r = '{}'\n", stem(right))
-                    : fmt::format("stems.r = {{ file = ['{}', '{}'], chance = 0.7 }}\n", stem(right), stem(right));
+                    ? std::format("stems.r = '{}'\n", stem(right))
+                    : std::format("stems.r = {{ file = ['{}', '{}'], chance = 0.7 }}\n", stem(right), stem(right));
         if (intro) text += "loop_start = 'bar 2'\n";
         if (number > 1) text += one_of({"", "", "loop = false\n", "next = ['g1', 'g2']\n"});
         return text;
     }
 
     std::string playlists() {
-        return fmt::format(R"([playlists.p0]
+        return std::format(R"([playlists.p0]
             items = ["g1", {{ play = "g2", repeat = 2 }}, {{ rest = "1 beat" }}, "p1"]
             order = "{}"
             {}
@@ -87,7 +86,7 @@ protected:
     std::string state_table() {
         std::string text = "[states.s0]\nplay = 'g0'\nmix = { l = 0 }\n[states.s1]\nplay = 'g0'\nmix = { r = 0 }\n";
         for (int number = 2; number < states; ++number) {
-            text += fmt::format("[states.s{}]\n{}\n{}\n{}\n", number,
+            text += std::format("[states.s{}]\n{}\n{}\n{}\n", number,
                                 one_of({"", "play = 'g0'", "play = 'g1'", "play = 'g2'", "play = 'g3'", "play = 'g4'",
                                         "play = 'p0'", "play = 'p1'"}),
                                 one_of({"", "mix = { l = -6 }", "mix = { l = 0, r = -3 }"}),
@@ -101,7 +100,7 @@ protected:
         for (int from = 0; from < states; ++from) {
             for (int to = 0; to < states; ++to) {
                 if (from == to || below(5) == 0) continue;
-                text += fmt::format("[[transitions]]\nfrom = 's{}'\nto = 's{}'\nat = '{}'\n{}\n{}\n{}\n{}\n", from, to,
+                text += std::format("[[transitions]]\nfrom = 's{}'\nto = 's{}'\nat = '{}'\n{}\n{}\n{}\n{}\n", from, to,
                                     one_of({"now", "now", "beat", "bar", "2 bars", "marker", "end"}),
                                     one_of({"", "fade = 0", "fade = 0.3", "fade_out = '1 beat'\nfade_in = 0",
                                             "fade = 0.006", "fade_in = 1"}),
@@ -115,7 +114,7 @@ protected:
     }
 
     std::string extras() {
-        return fmt::format(R"([stingers.hit]
+        return std::format(R"([stingers.hit]
             file = "{}"
             at = "{}"
             [parameters.x]
@@ -160,17 +159,17 @@ protected:
         std::vector<std::pair<std::int64_t, std::string>> list;
         for (std::int64_t frame = below(9000); frame < action; frame += below(4) == 0 ? below(300) : below(24000)) {
             if (below(3) == 0) frame = std::max(frame, (((frame / 12000) + 1) * 12000) - (below(2) * below(300)));
-            const std::string state = fmt::format("state s{}", below(states));
+            const std::string state = std::format("state s{}", below(states));
             list.emplace_back(
                 frame,
                 one_of({state, state, state, state, state, state, "stinger hit", "event e", "tag T", "untag T",
-                        fmt::format("set x {}", below(2)), fmt::format("set y 0.{}", below(10)),
+                        std::format("set x {}", below(2)), std::format("set y 0.{}", below(10)),
                         one_of({"seek 0.3", "seek m", "stop 0.1", "stop", "forget", "duck d", "pause", "resume"})}));
         }
         for (const char* command : {"resume", "untag T", "set x 0", "set y 0"})
             list.emplace_back(action + second, command);
         for (int count = 0; count < 20; ++count) list.emplace_back(action + second, "unduck d");
-        list.emplace_back(action + second, fmt::format("state s{}", GetParam() % 2));
+        list.emplace_back(action + second, std::format("state s{}", GetParam() % 2));
         return list;
     }
 
@@ -180,7 +179,7 @@ protected:
         for (const auto& [frame, command] : cues) {
             const bool games_own = command.ends_with("duck d") || command == "pause" || command == "resume";
             if (frame >= from && (with_the_games_own || !games_own))
-                text += fmt::format("@{} {}\n", frame - from, command);
+                text += std::format("@{} {}\n", frame - from, command);
         }
         return text;
     }
@@ -217,7 +216,7 @@ TEST_P(Laws, HoldForARandomScoreAndCommands) {
 
     // The music settles on the last request, at full level.
     const int wanted = GetParam() % 2;
-    EXPECT_EQ(take.names("state").back(), fmt::format("s{}", wanted));
+    EXPECT_EQ(take.names("state").back(), std::format("s{}", wanted));
     const Audio ending = slice(take.audio, action + settling - bar, action + settling);
     std::array<float, 2> peaks{};
     for (std::size_t at = 0; at < ending.size(); ++at)
@@ -229,7 +228,7 @@ TEST_P(Laws, HoldForARandomScoreAndCommands) {
     const auto saver = engine(cue_text(0, false));
     const std::int64_t moment = cues[below(static_cast<int>(cues.size()) - 25)].first + 1 + (below(2) * below(9000));
     listen(saver, moment);
-    const auto heir = engine(fmt::format("0 restore \"{}\"\n",
+    const auto heir = engine(std::format("0 restore \"{}\"\n",
                                          [&] {
                                              std::string quoted;
                                              for (const char letter : *saver.save())

@@ -1,11 +1,11 @@
 #include "rig.hpp"
 
-#include <fmt/format.h>
 #include <sndfile.h>
 
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
+#include <format>
 #include <numbers>
 #include <random>
 
@@ -231,7 +231,7 @@ Take Rig::perform(const std::string& text, const std::string& cues, std::int64_t
 }
 
 std::string two_pieces(const std::string& rest, const std::string& a_keys, const std::string& b_keys) {
-    return fmt::format(R"(tempo = 120
+    return std::format(R"(tempo = 120
 start = "a"
 [segments.a]
 file = "a.wav"

@@ -1,7 +1,6 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 #include <set>
 
 #include "rig.hpp"
@@ -19,9 +18,9 @@ protected:
     std::string order(const std::string& rest, int pieces, std::uint64_t seed = 0, const std::string& cues = "") {
         std::string score = "tempo = 120\nstart = 'a'\n" + rest + "\n";
         for (int number = 1; number <= 5; ++number) {
-            write(fmt::format("{}.wav", number), steady(piece, left, static_cast<float>(number) / 16));
-            if (rest.find(fmt::format("[segments.p{}]", number)) == std::string::npos) {
-                score += fmt::format("[segments.p{0}]\nfile = '{0}.wav'\n", number);
+            write(std::format("{}.wav", number), steady(piece, left, static_cast<float>(number) / 16));
+            if (rest.find(std::format("[segments.p{}]", number)) == std::string::npos) {
+                score += std::format("[segments.p{0}]\nfile = '{0}.wav'\n", number);
             }
         }
         take = perform(score, cues, pieces * piece, {.seed = seed});

@@ -1,6 +1,5 @@
-#include <fmt/format.h>
-
 #include <cmath>
+#include <format>
 
 #include "rig.hpp"
 
@@ -64,7 +63,7 @@ TEST_F(Transitions, AFadeCanEndOnTheSyncPoint) {
     for (const std::int64_t point : {2 * bar, 4 * bar}) {
         // The next bar line is too near to leave room for the fade.
         const Take take = levels("at = 'bar'\nfade = '2 beats'\nalign = 'end'",
-                                 fmt::format("@{} state b", point - bar - beat), 5 * bar);
+                                 std::format("@{} state b", point - bar - beat), 5 * bar);
         EXPECT_EQ(take.story(), (Story{{"a", 0}, {"b", point}}));
         EXPECT_EQ(take.gain(point - (2 * beat), left), 1);
         EXPECT_NEAR(db(take.gain(point - beat, right)), -3.01, 0.01);
@@ -88,7 +87,7 @@ TEST_F(Transitions, ACutThatIsKnownAheadEndsOnThePoint) {
 }
 
 TEST_F(Transitions, ACutThatIsNotStartsOnIt) {
-    const Take take = levels("at = 'bar'", fmt::format("@{} state b", bar - 100), 2 * bar);
+    const Take take = levels("at = 'bar'", std::format("@{} state b", bar - 100), 2 * bar);
     EXPECT_TRUE(take.plays(0, steady(bar + 1, left), 0));
     EXPECT_TRUE(take.plays(bar + cut, steady(beat, right), 0));
     EXPECT_LE(largest_step(take.audio), cut_step);
@@ -96,7 +95,7 @@ TEST_F(Transitions, ACutThatIsNotStartsOnIt) {
 
 TEST_F(Transitions, ALoopThatEndsInSilenceIsRampedHoweverLateTheRequest) {
     for (const std::int64_t notice : {second, 300L, 200L, 100L, 0L}) {
-        const Take take = levels("at = 'end'\n[states.off]", fmt::format("@{} state off", (4 * bar) - notice), 5 * bar);
+        const Take take = levels("at = 'end'\n[states.off]", std::format("@{} state off", (4 * bar) - notice), 5 * bar);
         EXPECT_LE(largest_step(take.audio), cut_step) << notice;
         EXPECT_EQ(peak(slice(take.audio, (4 * bar) + cut, 5 * bar)), 0) << notice;
     }
@@ -106,7 +105,7 @@ TEST_F(Transitions, ChangingOnesMindAtTheLastMomentDoesNotClick) {
     for (const std::int64_t point : {bar, 4 * bar}) {
         for (const std::int64_t notice : {300L, 100L, 1L, 0L}) {
             const Take take = levels("at = 'bar'\n[states.off]",
-                                     fmt::format("@{} state off\n@{} state a", point - beat, point - notice), 5 * bar);
+                                     std::format("@{} state off\n@{} state a", point - beat, point - notice), 5 * bar);
             EXPECT_LE(largest_step(take.audio), 2 * cut_step) << point << " " << notice;
             EXPECT_EQ(take.gain(point + beat, left), 1);
         }
@@ -119,7 +118,7 @@ TEST_F(Transitions, EachKindOfSyncPointLandsWhereItSays) {
         {"now", 60000},      {"beat", 3 * beat},     {"2 beats", bar}, {"bar", bar},
         {"3 bars", 3 * bar}, {"marker", bar + beat}, {"two", 252000},  {"end", 4 * bar}};
     for (const auto& [at, frame] : landings) {
-        const Take take = places(fmt::format("[[transitions]]\nat = '{}'", at), "1.25 state b", 5 * bar, markers);
+        const Take take = places(std::format("[[transitions]]\nat = '{}'", at), "1.25 state b", 5 * bar, markers);
         EXPECT_THAT(take.frames("state"), ElementsAre(0, frame)) << at;
     }
     EXPECT_THAT(places("[[transitions]]\nat = '3 bars'", "6.5 state b", 5 * bar).frames("state"),
@@ -130,7 +129,7 @@ TEST_F(Transitions, EachWayOfEnteringStartsWhereItSays) {
     const std::vector<std::pair<std::string, std::int64_t>> entries{
         {"start", 0}, {"same", 2 * bar}, {"drop", bar + beat}};
     for (const auto& [enter, from] : entries) {
-        const Take take = places(fmt::format("[[transitions]]\nto = 'b'\nat = 'bar'\nenter = '{}'", enter), "3 state b",
+        const Take take = places(std::format("[[transitions]]\nto = 'b'\nat = 'bar'\nenter = '{}'", enter), "3 state b",
                                  3 * bar, "", "markers = { drop = 'bar 2 beat 2' }");
         EXPECT_TRUE(take.plays(2 * bar, slice(b, from, from + beat))) << enter;
     }
@@ -225,8 +224,8 @@ TEST_F(Transitions, AFloodOfStatesSettlesOnTheLast) {
     std::string cues;
     write("a.wav", steady(bar, left));
     for (int number = 0; number < 60; ++number) {
-        score += fmt::format("[segments.s{0}]\nfile = 'a.wav'\n[states.s{0}]\nplay = 's{0}'\n", number);
-        cues += fmt::format("@{} state s{}\n", second + (number * 20), number);
+        score += std::format("[segments.s{0}]\nfile = 'a.wav'\n[states.s{0}]\nplay = 's{0}'\n", number);
+        cues += std::format("@{} state s{}\n", second + (number * 20), number);
     }
     const Take take = perform(score, cues, 7 * second);
     EXPECT_EQ(take.names("state").back(), "s59");

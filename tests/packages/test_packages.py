@@ -1,4 +1,5 @@
 import os
+import pty
 import re
 import shutil
 import subprocess
@@ -23,11 +24,11 @@ def prefix(root, tmp_path_factory):
     return (folder / "first").rename(folder / "moved")
 
 
-def build_consumer(root, folder, *options):
+def build_consumer(root, folder, *options, env=None):
     shutil.copytree(root / "tests/packages/consumer", folder / "source")
     shutil.copy(root / "examples/minimal/main.c", folder / "source")
-    run("cmake", "-GNinja", "-S", folder / "source", "-B", folder / "build", *options)
-    run("cmake", "--build", folder / "build")
+    run("cmake", "-GNinja", "-S", folder / "source", "-B", folder / "build", *options, env=env)
+    run("cmake", "--build", folder / "build", env=env)
     score = root / "examples/action/score.toml"
     run(folder / "build/in_c", score, "combat")
     run(folder / "build/in_cpp", score)
@@ -40,7 +41,7 @@ def test_find_package(root, prefix, tmp_path, components):
     assert ("libattacca" in linked) == (components != "static") and "SDL" not in linked
 
 
-def test_fetch_content_builds_the_library_alone_and_with_permissive_licences(root, program, tmp_path):
+def test_fetch_content_builds_the_library_alone_with_its_permissive_dependencies_and_no_node(root, program, tmp_path):
     origin = tmp_path / "origin"
     for name in run("git", "ls-files", "--cached", "--others", "--exclude-standard", cwd=root).splitlines():
         if (root / name).is_file():
@@ -49,8 +50,19 @@ def test_fetch_content_builds_the_library_alone_and_with_permissive_licences(roo
     git = ["git", "-C", origin, "-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
     for words in ("init -b main", "add .", "commit -m test"):
         run(*git, *words.split())
-    linked = build_consumer(root, tmp_path, f"-DATTACCA_URL={origin.as_uri()}", "-DATTACCA_PERMISSIVE=ON")
-    assert not re.search("SDL|sndfile|mpg123|ebur128", linked)
+    (tmp_path / "bin").mkdir()
+    for name in ("node", "npm", "npx", "pkg-config", "pkgconf"):
+        (tmp_path / "bin" / name).symlink_to(shutil.which("false"))
+    options = [f"-DATTACCA_URL={origin.as_uri()}", "-DATTACCA_PERMISSIVE=ON", "-DATTACCA_INSTALL=ON"]
+    # As on a machine that has none of the libraries.
+    options += [f"-DATTACCA_SOURCES={root}/build/sources", "-DCMAKE_IGNORE_PREFIX_PATH=/usr;/"]
+    options += [f"-DCMAKE_MAKE_PROGRAM={shutil.which('ninja')}"]
+    environment = os.environ | {"PATH": f"{tmp_path}/bin:{os.environ['PATH']}"}
+    linked = build_consumer(root, tmp_path, *options, env=environment)
+    assert not re.search("SDL|sndfile|mpg123|ebur128|vorbis|FLAC|opus|hwy", linked)
+    run("cmake", "--install", tmp_path / "build", "--prefix", tmp_path / "prefix")
+    options = [f"-DCMAKE_PREFIX_PATH={tmp_path}/prefix", "-DATTACCA_COMPONENTS=static"]
+    assert "vorbis" not in build_consumer(root, tmp_path / "second", *options, env=environment)
     assert not list((tmp_path / "build").rglob("attacca_program*"))
 
     for name in ("a.wav", "b.mp3"):
@@ -91,3 +103,56 @@ def test_the_packages_hold_a_demo_that_runs(root, prefix, tmp_path):
         assert "attacca-demo.wav" in run(program, "demo", cwd=tmp_path, env={"SDL_AUDIODRIVER": "none-at-all"})
         assert Path(tmp_path / "attacca-demo.wav").stat().st_size > 20e6
         (tmp_path / "attacca-demo.wav").unlink()
+
+
+def in_debian_12(root, name, packages, *command):
+    script = '. "$0"; need_debian_root "$root/build/$1" bookworm $2; exec_in_root "$root/build/$1" "${@:3}"'
+    clean = ["--clearenv", "--setenv", "PATH", "/usr/bin"]
+    return run("bash", "-c", script, root / "scripts/common.sh", name, " ".join(packages), *clean, *command)
+
+
+def build_minimal(root, library, output):
+    source = root / "examples/minimal/main.c"
+    run("gcc", source, f"-I{root}/include", library, f"-Wl,-rpath,{library.parent}", "-o", output)
+    return output, root / "examples/action/score.toml", "combat"
+
+
+def test_the_package_runs_on_debian_12_with_only_what_it_depends_on(root, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run("cpack", "--config", root / "build/release/CPackConfig.cmake", "-G", "DEB", "-B", tmp_path)
+    (deb,) = tmp_path.glob("*.deb")
+    depends = [each.split()[0] for each in run("dpkg-deb", "--field", deb, "Depends").split(",")]
+    run("dpkg-deb", "--extract", deb, "deb")
+    (library,) = tmp_path.glob("deb/**/libattacca.so")
+    in_debian_12(root, "package-root", depends, *build_minimal(root, library, tmp_path / "minimal"))
+    render = ["render", root / "examples/action/score.toml", "--seconds", 2, "-o", "out.flac"]
+    in_debian_12(root, "package-root", depends, tmp_path / "deb/usr/bin/attacca", *render)
+    assert soundfile.read("out.flac")[0].std() > 0.01
+
+
+def test_the_library_for_csharp_and_the_add_on_need_only_glibc(root, tmp_path):
+    library = root / "build/standalone/lib/libattacca.so"
+    (addon,) = root.glob("build/release/addons/attacca/bin/*.so")
+    oldest = re.search(r"glibc 2\.(\d+) or later", (root / "docs/platforms.md").read_text())
+    for binary in (library, addon):
+        table = run("objdump", "--private-headers", binary)
+        assert all(re.match(r"lib[cm]\.so|ld-linux", name) for name in re.findall(r"NEEDED +(\S+)", table))
+        assert max(map(int, re.findall(r"GLIBC_2\.(\d+)", table))) <= int(oldest[1])
+    in_debian_12(root, "bare-root", [], *build_minimal(root, library, tmp_path / "minimal"))
+    (tmp_path / "load.c").write_text(
+        "#include <dlfcn.h>\n"
+        "int main(int count, char** words) {"
+        '  void* library = dlopen(words[count - 1], RTLD_NOW); return !library || !dlsym(library, "attacca_godot_init"); }'
+    )
+    run("gcc", tmp_path / "load.c", "-o", tmp_path / "load")
+    in_debian_12(root, "bare-root", [], tmp_path / "load", addon)
+
+
+@pytest.mark.parametrize("answer, status", [(b"n\n", 1), (b"\n", 1), (b"y\n", 0)])
+def test_on_a_terminal_the_scripts_ask_before_they_install(root, answer, status):
+    ours, theirs = pty.openpty()
+    os.write(ours, answer)
+    script = '. "$0"; unset ATTACCA_YES; as_root() { echo "$@" >&2; }; need no-such-package'
+    done = subprocess.run(["bash", "-c", script, root / "scripts/common.sh"], stdin=theirs, capture_output=True, text=True)
+    assert done.returncode == status and "This will install, with apt-get as root: no-such-package" in done.stderr
+    assert ("apt-get install" in done.stderr) == (status == 0)

@@ -12,8 +12,8 @@ import soundfile
 
 ROOT = Path(__file__).resolve().parents[2]
 FRAMES = 48000 * 16
-QEMU = ["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu", "-E"]
-QEMU += [f"LD_LIBRARY_PATH={ROOT}/build/libraries/arm64/usr/lib/aarch64-linux-gnu"]
+CROSS = ROOT / "scripts/cross"
+QEMU = [CROSS, "qemu-aarch64"]
 SCORE = """tempo = 133
 start = "calm"
 segments.one = { stems = { a = "a.ENDING", b = { file = ["b.ENDING", "c.ENDING"], chance = 0.8 } }, bars = 1 }
@@ -53,8 +53,8 @@ def wine(tmp_path_factory):
     zipfile.ZipFile(archive).extractall(folder)
     (program,) = folder.rglob("attacca.exe")
     settings = {"WINEPREFIX": str(folder / "wine"), "WINEDEBUG": "-all", "LC_ALL": "C.UTF-8"}
-    yield lambda *words, other=None, **more: run("wine", other or program, *words, **settings, **more)
-    subprocess.run(["wineserver", "-k"], env=os.environ | settings)
+    yield lambda *words, other=None, **more: run(CROSS, "wine", other or program, *words, **settings, **more)
+    subprocess.run([CROSS, "wineserver", "-k"], env=os.environ | settings)
 
 
 @pytest.fixture(params=["wav", "ogg", "opus", "mp3"])
@@ -96,9 +96,11 @@ def test_samples_and_events_are_those_of_linux(program, music, platform, wine):
         run(program, "pack", score, "--permissive", "-o", "music.bank")
         other = replayed("node", ROOT / "tests/platforms/replay.js", "music.bank")
     else:
-        sources = [*ROOT.glob("bindings/csharp/*.cs"), ROOT / "tests/platforms/Replay.cs"]
+        zipfile.ZipFile(*ROOT.glob("dist/*-csharp.zip")).extractall("csharp")
+        (library,) = Path("csharp").rglob("libattacca.so")
+        sources = [*Path("csharp").rglob("*.cs"), ROOT / "tests/platforms/Replay.cs"]
         run("mcs", "-warn:4", "-warnaserror", "-out:Replay.exe", *sources)
-        other = replayed("mono", "Replay.exe", score, LD_LIBRARY_PATH=f"{ROOT}/build/release/lib", LC_ALL="C.UTF-8")
+        other = replayed("mono", "Replay.exe", score, LD_LIBRARY_PATH=str(library.parent), LC_ALL="C.UTF-8")
 
     assert events.count("\n") > 50 and other[1].lower() == events.replace(
         "layer_", "layer" * (platform == "csharp") or "layer_"
@@ -138,6 +140,7 @@ def test_a_game_links_the_windows_library_and_the_add_on_needs_no_other(attacca,
     (sdk,) = Path().glob("attacca-*-windows")
     game = sdk / "bin/minimal.exe"
     run(
+        CROSS,
         "x86_64-w64-mingw32-gcc-posix",
         ROOT / "examples/minimal/main.c",
         f"-I{sdk}/include",
@@ -148,7 +151,7 @@ def test_a_game_links_the_windows_library_and_the_add_on_needs_no_other(attacca,
     assert b"frame 192000: combat" in wine(ROOT / "examples/action/score.toml", "combat", other=game).stderr
 
     (library,) = Path("addons/attacca/bin").glob("*.dll")
-    table = run("x86_64-w64-mingw32-objdump", "-p", library).stdout.decode()
+    table = run(CROSS, "x86_64-w64-mingw32-objdump", "-p", library).stdout.decode()
     needed = {line.split()[-1].lower() for line in table.splitlines() if "DLL Name" in line}
     assert "attacca_godot_init" in table and needed <= {"kernel32.dll", "msvcrt.dll", "shlwapi.dll", "advapi32.dll"}
     assert len(list(Path("addons/attacca/bin").glob("*.so"))) == 1 and Path("addons/attacca/NOTICES.txt").exists()

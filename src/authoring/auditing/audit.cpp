@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <format>
 #include <map>
 
 #include "assets/bank.hpp"
@@ -77,8 +78,8 @@ std::optional<Finding> Overs::finding(const std::string& where, int line, const 
     return Finding{
         "clipping",
         share > 0.01 || over > 6 ? Severity::error : Severity::warning,
-        fmt::format("{} peaks {:.1f} dB over full scale, with {} samples over", where, over, count),
-        fmt::format("Lower the music bus's 'gain' by {:.0f} dB, or give the bus a 'limit'.", std::ceil(over + 0.5)),
+        std::format("{} peaks {:.1f} dB over full scale, with {} samples over", where, over, count),
+        std::format("Lower the music bus's 'gain' by {:.0f} dB, or give the bus a 'limit'.", std::ceil(over + 0.5)),
         line,
         scene.excerpt(at)};
 }
@@ -88,7 +89,7 @@ Finding click_finding(double height, const std::string& where, std::string advic
     return {
         "seam-click",
         height > 0.3 ? Severity::error : Severity::warning,
-        fmt::format("{} clicks: the wave jumps by {:.2f}, which is {:.0f} dBFS", where, height, decibels_of(height)),
+        std::format("{} clicks: the wave jumps by {:.2f}, which is {:.0f} dBFS", where, height, decibels_of(height)),
         std::move(advice),
         line,
         scene.excerpt(at)};

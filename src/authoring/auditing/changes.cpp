@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <format>
 #include <map>
 #include <numeric>
 #include <set>
@@ -116,7 +117,7 @@ std::optional<Weighed> find_dip(const Trial& trial, const std::vector<double>& h
     if (depth < 5) return std::nullopt;
     return Weighed{
         depth,
-        {"level-dip", Severity::warning, fmt::format("{} dips by {:.0f} dB", trial.where, depth),
+        {"level-dip", Severity::warning, std::format("{} dips by {:.0f} dB", trial.where, depth),
          "Give the transition one 'fade' for both sides, at equal power. If it has that, the two are out of phase.",
          trial.line, trial.scene.excerpt((static_cast<double>(step) + (steps_in_moment / 2.0)) * level_step)}};
 }
@@ -138,7 +139,7 @@ std::vector<Weighed> check_pair(const Subject& subject, const Pair& pair, const 
     const double bridge = pair.transition.via ? score.segments[pair.transition.via].length : 0;
     Trial trial{{subject.score, 0, subject.rate, {}, caches.own()},
                 std::max(point - position, 0.1),
-                fmt::format("the change from '{}' to '{}'", from, to),
+                std::format("the change from '{}' to '{}'", from, to),
                 pair.id ? pair.transition.place.line : subject.line_of("states", to)};
     trial.scene.seconds = trial.lands + std::min(std::max(route.fade(), bridge), 30.0) + 1.5;
     trial.scene.open_in(pair.from, position);
@@ -168,7 +169,7 @@ std::vector<Weighed> check_pair(const Subject& subject, const Pair& pair, const 
     if (hole && hole->seconds > 0.5 && route.from != route.to && opening.peak > 0.001) {
         found.emplace_back(
             hole->seconds,
-            Finding{"gap", Severity::warning, fmt::format("{} leaves {:.1f} s of silence", trial.where, hole->seconds),
+            Finding{"gap", Severity::warning, std::format("{} leaves {:.1f} s of silence", trial.where, hole->seconds),
                     "Trim the silence from the start of the new music, or give its length as 'pickup'.", trial.line,
                     trial.scene.excerpt(trial.lands)});
     } else if (route.fade() > 0) {
@@ -192,7 +193,7 @@ std::vector<Pair> pairs_of(const Subject& subject, Audit& audit) {
     if (reach + 1 < states.size()) {
         audit.findings.push_back(
             {"score", Severity::note,
-             fmt::format(
+             std::format(
                  "with {} states, each was heard into the next {} and into those that a transition pairs it with",
                  states.size(), reach),
              "Name any other pair that matters in a transition."});
@@ -219,7 +220,7 @@ void note_long_waits(Audit& audit) {
         if (wait.seconds <= longest_unremarked || !noted.insert(wait.line).second) continue;
         audit.findings.push_back({"long-wait",
                                   wait.seconds > 3 * longest_unremarked ? Severity::warning : Severity::note,
-                                  fmt::format("the change from '{}' to '{}' can wait {:.1f} s for its sync point",
+                                  std::format("the change from '{}' to '{}' can wait {:.1f} s for its sync point",
                                               wait.from, wait.to, wait.seconds),
                                   "If the game needs it sooner, give 'at' a shorter grid, or add markers.", wait.line});
     }
@@ -257,7 +258,7 @@ void audit_changes(const Subject& subject, Audit& audit, const Progress& progres
     }
     for (auto& [key, entry] : worst) {
         auto& [weighed, count] = entry;
-        if (count > 1) weighed.second.message += fmt::format(", the worst of {} such changes", count);
+        if (count > 1) weighed.second.message += std::format(", the worst of {} such changes", count);
         audit.findings.push_back(std::move(weighed.second));
     }
 }

@@ -1,7 +1,6 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 #include <nlohmann/json.hpp>
 #include <pugixml.hpp>
 #include <sstream>
@@ -58,8 +57,8 @@ Exhibit exhibit_of(const Excerpt& excerpt) {
     for (std::size_t column = 0; column < columns && samples.size() >= columns; ++column) {
         const auto [low, high] =
             std::ranges::minmax(samples.subspan(column * samples.size() / columns, samples.size() / columns));
-        top += fmt::format("{},{:.1f} ", column, 49.6 - (48 * high / peak));
-        bottom.insert(0, fmt::format("{},{:.1f} ", column, 50.4 - (48 * low / peak)));
+        top += std::format("{},{:.1f} ", column, 49.6 - (48 * high / peak));
+        bottom.insert(0, std::format("{},{:.1f} ", column, 50.4 - (48 * low / peak)));
     }
     return {top + bottom, base64(excerpt.as_ogg()),
             excerpt.mark * excerpt.rate * 2 * columns / static_cast<double>(samples.size())};
@@ -68,8 +67,8 @@ Exhibit exhibit_of(const Excerpt& excerpt) {
 void add_finding(pugi::xml_node body, const Finding& finding, const Exhibit& exhibit) {
     const pugi::xml_node article = add(body, "article", "", name_of(finding.severity));
     add(article, "h3",
-        fmt::format("{} · {}{}", name_of(finding.severity), finding.kind,
-                    finding.line > 0 ? fmt::format(" · line {}", finding.line) : ""));
+        std::format("{} · {}{}", name_of(finding.severity), finding.kind,
+                    finding.line > 0 ? std::format(" · line {}", finding.line) : ""));
     std::string sentence = finding.message + '.';
     if (sentence[0] >= 'a' && sentence[0] <= 'z') sentence[0] = static_cast<char>(sentence[0] - 'a' + 'A');
     add(article, "p", sentence);
@@ -79,7 +78,7 @@ void add_finding(pugi::xml_node body, const Finding& finding, const Exhibit& exh
     picture.append_attribute("viewBox") = "0 0 800 100";
     picture.append_attribute("preserveAspectRatio") = "none";
     add(picture, "polygon", "", "wave").append_attribute("points") = exhibit.outline.c_str();
-    add(picture, "path", "", "mark").append_attribute("d") = fmt::format("M{:.1f} 0v100", exhibit.mark).c_str();
+    add(picture, "path", "", "mark").append_attribute("d") = std::format("M{:.1f} 0v100", exhibit.mark).c_str();
     pugi::xml_node player = add(article, "audio");
     player.append_attribute("controls") = "";
     player.append_attribute("src") = ("data:audio/ogg;base64," + exhibit.audio).c_str();
@@ -126,7 +125,7 @@ std::string Audit::html() const {
     const pugi::xml_node body = add(root, "body");
     add(body, "h1", title);
     add(body, "p",
-        fmt::format("Errors: {}. Warnings: {}. Heard: {} seams, {} changes of state, {} stingers.",
+        std::format("Errors: {}. Warnings: {}. Heard: {} seams, {} changes of state, {} stingers.",
                     count(Severity::error), count(Severity::warning), seams, changes, stingers),
         "aside");
 
@@ -141,7 +140,7 @@ std::string Audit::html() const {
     add(body, "h2", "Loudness, with each state at its fullest");
     pugi::xml_node table = add(body, "table");
     add_row(table, "th", {"State", "LUFS", "True peak, dBTP"});
-    const auto figure = [](std::optional<double> value) { return value ? fmt::format("{:.1f}", *value) : "silent"; };
+    const auto figure = [](std::optional<double> value) { return value ? std::format("{:.1f}", *value) : "silent"; };
     for (const Loudness& each : states)
         add_row(table, "td", {each.state, figure(each.loudness), figure(each.true_peak)});
     add(body, "h2", "The longest waits");
@@ -149,7 +148,7 @@ std::string Audit::html() const {
     table = add(body, "table");
     if (!waits.empty()) add_row(table, "th", {"From", "To", "Seconds", "Line"});
     for (const Wait& each : std::span{waits}.first(std::min(waits.size(), most_waits_shown)))
-        add_row(table, "td", {each.from, each.to, fmt::format("{:.2f}", each.seconds), std::to_string(each.line)});
+        add_row(table, "td", {each.from, each.to, std::format("{:.2f}", each.seconds), std::to_string(each.line)});
 
     std::ostringstream text;
     page.save(text, "", pugi::format_raw | pugi::format_no_declaration | pugi::format_no_empty_element_tags);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <format>
 #include <set>
 
 #include "authoring/auditing/subject.hpp"
@@ -103,7 +104,7 @@ bool is_dropout(const std::optional<Hole>& hole) { return hole && hole->seconds 
 Finding gap_finding(const Hole& hole, const std::string& where, int line, const Join& join) {
     return {"gap",
             Severity::warning,
-            fmt::format("{} has {:.0f} ms of silence", where, 1000 * hole.seconds),
+            std::format("{} has {:.0f} ms of silence", where, 1000 * hole.seconds),
             "Export it to the exact bar, with no padding or fade at either end; or set 'bars' and 'loop_start'.",
             line,
             join.scene.excerpt(join.at)};
@@ -120,7 +121,7 @@ void check_stems_of_loop(const Subject& subject, SegmentId id, Findings& finding
             solo.parts.front().takes = {take};
             const Join join{score, solo, nullptr, false};
             const std::string where =
-                fmt::format("the loop seam of '{}' in the segment '{}'", subject.file_of(take.clip), name);
+                std::format("the loop seam of '{}' in the segment '{}'", subject.file_of(take.clip), name);
             if (const auto hole = join.hole();
                 is_dropout(hole) && !has_sudden_rests(subject.features[take.clip.index])) {
                 findings.push_back(gap_finding(hole.value_or(Hole{}), where, line, join));
@@ -162,15 +163,15 @@ Findings check_seam(const Subject& subject, const Seam& seam) {
                     seam.in_playlist};
     if (seam.loops() && sounds_like_a_sting(subject, seam.from)) {
         return {{"sting-loops", Severity::warning,
-                 fmt::format("the segment '{}' sounds like a sting, but goes round every {:.1f} s", name,
+                 std::format("the segment '{}' sounds like a sting, but goes round every {:.1f} s", name,
                              score.segments[seam.from].length),
                  "Give it 'loop = false', or make it a stinger.", line, join.scene.excerpt(join.at)}};
     }
     Findings findings;
     if (seam.loops()) check_stems_of_loop(subject, seam.from, findings);
     const std::string where = seam.loops()
-                                  ? fmt::format("the loop seam of the segment '{}'", name)
-                                  : fmt::format("the join from '{}' to '{}'", name, score.segments.name(seam.to));
+                                  ? std::format("the loop seam of the segment '{}'", name)
+                                  : std::format("the join from '{}' to '{}'", name, score.segments.name(seam.to));
     const bool rests = std::ranges::any_of(score.segments[seam.from].parts, [&](const Part& part) {
         return has_sudden_rests(subject.features[part.takes.front().clip.index]);
     });

@@ -1,6 +1,7 @@
 #include <ebur128.h>
 
 #include <algorithm>
+#include <format>
 #include <shared_mutex>
 
 #include "authoring/auditing/subject.hpp"
@@ -72,16 +73,16 @@ Measured measure(const Subject& subject, StateId id) {
 
     Measured measured{meter.result(name), {}};
     const auto& [overs, scene] = worst;
-    if (auto clipping = overs.finding(fmt::format("the state '{}'", name), line, scene)) {
+    if (auto clipping = overs.finding(std::format("the state '{}'", name), line, scene)) {
         measured.findings.push_back(std::move(*clipping));
     } else if (const double peak = measured.loudness.true_peak.value_or(0); peak > 0.3) {
         measured.findings.push_back({"true-peak", Severity::warning,
-                                     fmt::format("the state '{}' reaches {:+.1f} dBTP between its samples", name, peak),
+                                     std::format("the state '{}' reaches {:+.1f} dBTP between its samples", name, peak),
                                      "Lower the music bus's 'gain' by 1 dB or more, so that no converter clips it.",
                                      line, scene.excerpt(static_cast<double>(overs.peak_at) / scene.rate)});
     } else if (score.states[id].music && !measured.loudness.loudness) {
         measured.findings.push_back({"gap", Severity::note,
-                                     fmt::format("the state '{}' plays music, but is silent", name),
+                                     std::format("the state '{}' plays music, but is silent", name),
                                      "Check its 'mix' and its layers, or leave out 'play'.", line});
     }
     return measured;
@@ -102,7 +103,7 @@ void compare_loudness(const Subject& subject, Audit& audit) {
         scene.open_in(usual_state, 0);
         scene.cue(2, {.kind = Command::Kind::state, .name = score.states.name(id)});
         audit.findings.push_back({"level-jump", Severity::warning,
-                                  fmt::format("the state '{}', at {:.0f} LUFS, is {:.0f} LU {} than '{}'",
+                                  std::format("the state '{}', at {:.0f} LUFS, is {:.0f} LU {} than '{}'",
                                               score.states.name(id), loudness, std::abs(loudness - usual),
                                               loudness > usual ? "louder" : "quieter", score.states.name(usual_state)),
                                   "Players set their volume for one of them. Bring the two closer with a segment's "
@@ -157,7 +158,7 @@ void audit_ducks(const Subject& subject, Audit& audit) {
         scene.cue(2, {Command::Kind::duck, name});
         audit.findings.push_back(
             {"duck-buries", Severity::warning,
-             fmt::format("the duck '{}' takes {:.0f} dB off the music, which leaves '{}' at {:.0f} LUFS", name, -by,
+             std::format("the duck '{}' takes {:.0f} dB off the music, which leaves '{}' at {:.0f} LUFS", name, -by,
                          quietest->state, quietest->loudness.value_or(0) + by),
              "Speech is clear over music that is 6 to 12 dB down. Raise 'by'.", subject.line_of("ducks", name),
              scene.excerpt(2)});

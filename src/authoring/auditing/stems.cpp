@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <format>
 #include <numeric>
 #include <set>
 
@@ -100,17 +101,17 @@ void check_timing(const Stems& stems, Findings& findings) {
     for (const Part& part : stems.segment.parts) {
         for (const Take& take : part.takes) {
             const Features& features = subject.features[take.clip.index];
-            const std::string stem = fmt::format("'{}' in the segment '{}'", subject.file_of(take.clip), stems.name);
+            const std::string stem = std::format("'{}' in the segment '{}'", subject.file_of(take.clip), stems.name);
             if (const auto own = constant ? other_tempo_of(features, tempo) : std::nullopt) {
                 findings.push_back(
                     stems.finding("tempo-mismatch", Severity::error,
-                                  fmt::format("{} keeps a tempo of about {:.1f}, and {} is {:.4g}", stem, *own,
+                                  std::format("{} keeps a tempo of about {:.1f}, and {} is {:.4g}", stem, *own,
                                               stated ? "the segment's" : "that of the rest", tempo),
                                   "Export it again at the same tempo as the rest, or correct 'tempo'."));
             } else if (const auto offset = offset_of(features, grid, origin)) {
                 findings.push_back(stems.finding(
                     "stem-offset", Severity::warning,
-                    fmt::format("{} is about {:.0f} ms {} the beat", stem, 1000 * std::abs(*offset),
+                    std::format("{} is about {:.0f} ms {} the beat", stem, 1000 * std::abs(*offset),
                                 *offset > 0 ? "behind" : "ahead of"),
                     "Export every stem from the same point. If all of them are late, set 'pickup' to that much."));
             }
@@ -120,7 +121,7 @@ void check_timing(const Stems& stems, Findings& findings) {
 
 std::string words_for(const Clash& clash) {
     const int apart = std::abs(clash.semitones_above);
-    return fmt::format("{} semitone{} {}", apart, apart == 1 ? "" : "s", clash.semitones_above > 0 ? "above" : "below");
+    return std::format("{} semitone{} {}", apart, apart == 1 ? "" : "s", clash.semitones_above > 0 ? "above" : "below");
 }
 
 bool sound_together(const Subject& subject, StemId one, StemId other) {
@@ -161,10 +162,10 @@ void check_keys(const Stems& stems, Findings& findings) {
         const std::string others =
             pitched.size() > 2
                 ? "the stems that it plays with"
-                : fmt::format("'{}'", subject.file_of(pitched[pitched.front() == part ? 1 : 0]->takes.front().clip));
+                : std::format("'{}'", subject.file_of(pitched[pitched.front() == part ? 1 : 0]->takes.front().clip));
         findings.push_back(
             stems.finding("key-clash", Severity::warning,
-                          fmt::format("'{}' in the segment '{}' sounds {} {}",
+                          std::format("'{}' in the segment '{}' sounds {} {}",
                                       subject.file_of(part->takes.front().clip), stems.name, words_for(clash), others),
                           "Export them in one key, unless the clash is meant."));
         std::erase(pitched, part);
@@ -203,7 +204,7 @@ void check_keys_of_tracks(const Stems& stems, Findings& findings) {
             clash_in(agreement_of(pitches_of(stems.subject, stems.id), pitches_of(stems.subject, other)));
         if (!clash) continue;
         findings.push_back(stems.finding("key-clash", Severity::warning,
-                                         fmt::format("the segment '{}' sounds {} '{}', which crossfades into it",
+                                         std::format("the segment '{}' sounds {} '{}', which crossfades into it",
                                                      stems.name, words_for(*clash), score.segments.name(other)),
                                          "Export both in one key, or change between them with a cut on the bar."));
         return;

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <format>
 
 #include "authoring/auditing/subject.hpp"
 #include "authoring/listening/edges.hpp"
@@ -13,7 +14,7 @@ constexpr double stinger_lead_seconds = 1;
 void check_take(const Subject& subject, StingerId id, ClipId clip, const Loudness* loudest, Findings& findings) {
     const std::string& name = subject.score->stingers.name(id);
     const int line = subject.line_of("stingers", name);
-    const std::string where = fmt::format("'{}' of the stinger '{}'", subject.file_of(clip), name);
+    const std::string where = std::format("'{}' of the stinger '{}'", subject.file_of(clip), name);
     const Recording& recording = subject.score->recordings[clip.index];
     const auto score = std::make_shared<Score>(*subject.score);
     Stinger& stinger = score->stingers[id];
@@ -34,7 +35,7 @@ void check_take(const Subject& subject, StingerId id, ClipId clip, const Loudnes
         if (const double late = hole->seconds - stinger_lead_seconds - pickup; late > (timed ? 0.03 : 0.15)) {
             findings.push_back(
                 {"gap", Severity::warning,
-                 fmt::format("{} starts with {:.0f} ms of silence, so it sounds late", where, 1000 * late),
+                 std::format("{} starts with {:.0f} ms of silence, so it sounds late", where, 1000 * late),
                  "Trim the silence, or give its length as 'pickup'.", line, scene.excerpt(stinger_lead_seconds)});
         }
     }
@@ -44,7 +45,7 @@ void check_take(const Subject& subject, StingerId id, ClipId clip, const Loudnes
     Overs overs;
     over_music.render([&](std::span<const float> samples) { overs.add(samples); });
     const std::string context =
-        loudest != nullptr ? fmt::format("{} over the state '{}'", where, loudest->state) : where;
+        loudest != nullptr ? std::format("{} over the state '{}'", where, loudest->state) : where;
     if (auto clipping = overs.finding(context, line, over_music)) findings.push_back(std::move(*clipping));
 }
 

@@ -1,7 +1,6 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <filesystem>
+#include <format>
 
 #include "authoring/drafting/wiring.hpp"
 #include "authoring/godot_text.hpp"
@@ -31,7 +30,7 @@ Result<std::vector<std::string>> audio_files_in(const std::string& folder) {
         if (hidden || std::ranges::count(endings, lower_case(utf8_path(entry->path().extension()))) == 0) continue;
         paths.push_back(utf8_path(entry->path().lexically_relative(root)));
         if (paths.size() > most_files)
-            return fail_at(folder, fmt::format("it holds more than the limit of {} audio files", most_files));
+            return fail_at(folder, std::format("it holds more than the limit of {} audio files", most_files));
     }
     if (error) return fail_at(folder, "cannot read the folder: " + lower_case(error.message()));
     std::ranges::sort(paths);
@@ -103,7 +102,7 @@ Result<Draft> draft_for_folder(const std::string& folder, const std::string& pat
     std::vector<Sound> sounds;
     for (std::size_t index = 0; index < heard.size(); ++index) {
         if (!heard[index]) {
-            draft.caveats.push_back(fmt::format("'{}' is left out: {}", (*paths)[index], heard[index].error().message));
+            draft.caveats.push_back(std::format("'{}' is left out: {}", (*paths)[index], heard[index].error().message));
             continue;
         }
         source.clips[heard[index]->path] = heard[index]->clip;
@@ -122,7 +121,7 @@ Result<Draft> draft_for_folder(const std::string& folder, const std::string& pat
     if (const double over = score ? decibels_of(highest_peak(*score, part_of(progress, 0.8, 1))) + 3 : 0; over > 0) {
         text.open("buses", "music");
         text.put("gain", number(-std::ceil(over)),
-                 fmt::format("measured: with every stem, the music peaks at {:+.1f} dBFS", over - 3));
+                 std::format("measured: with every stem, the music peaks at {:+.1f} dBFS", over - 3));
     }
     if (!draft.caveats.empty()) text.comment("");
     for (const std::string& caveat : draft.caveats) text.comment(caveat);

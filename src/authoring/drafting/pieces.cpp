@@ -1,7 +1,5 @@
 #include "authoring/drafting/pieces.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -16,7 +14,7 @@ namespace {
 using Words = std::vector<std::string>;
 using Sounds = std::vector<const Sound*>;
 
-std::string joined(const Words& words) { return fmt::format("{}", fmt::join(words, "_")); }
+std::string snake_case(const Words& words) { return joined(words, "_"); }
 bool is_number(const std::string& word) { return parse_number(word).has_value(); }
 
 Words without_number(Words words) {
@@ -72,7 +70,7 @@ void add_stem(Passage& passage, const Words& words, const Sound* sound) {
     const Words part = without_number(words);
     const bool varies = part.size() < words.size() && !part.empty() && part.back() != "layer" &&
                         part.back() != "stem" && rank_of_part(part.back());
-    std::string name = words.empty() ? "main" : joined(varies ? part : words);
+    std::string name = words.empty() ? "main" : snake_case(varies ? part : words);
     if (is_number(name)) name.insert(0, "layer_");
     const auto known = std::ranges::find(passage.stems, name, &StemDraft::name);
     if (known != passage.stems.end()) {
@@ -92,7 +90,7 @@ std::vector<Passage> as_sections(const Sounds& sounds, const Words& shared) {
         const std::string stem = words.back();
         words.pop_back();
         ++uses[stem];
-        add_stem(sections[joined(words)], {stem}, sound);
+        add_stem(sections[snake_case(words)], {stem}, sound);
     }
     if (uses.size() < 2 || std::ranges::any_of(uses, [](const auto& use) { return use.second < 2; })) return {};
 
@@ -132,7 +130,7 @@ std::vector<Passage> passages_of(const Sounds& sounds) {
     std::vector<Passage> passages;
     for (const Sound* sound : sounds) {
         if (passages.empty() || in_turn || passages.back().stems.size() == limits::stems_in_segment)
-            passages.push_back({in_turn ? joined(own_words(*sound, shared)) : "", {}});
+            passages.push_back({in_turn ? snake_case(own_words(*sound, shared)) : "", {}});
         add_stem(passages.back(), in_turn ? Words{} : own_words(*sound, shared), sound);
     }
     return passages;
@@ -167,10 +165,10 @@ std::string title_of(const Sounds& group, const std::string& folder) {
     Words words = role == Role::none ? shared_words(group) : without_number(shared_words(group));
     std::erase_if(words,
                   [&](const std::string& word) { return group.size() > 1 && (word == "stem" || word == "layer"); });
-    if (!words.empty()) return joined(words);
+    if (!words.empty()) return snake_case(words);
     const Words of_folder = read_file_name(folder.substr(folder.rfind('/') + 1)).words;
     const std::set<std::string> plain{"", "stems", "music", "audio"};
-    return plain.contains(joined(of_folder)) ? "theme" : joined(of_folder);
+    return plain.contains(snake_case(of_folder)) ? "theme" : snake_case(of_folder);
 }
 
 void add_pieces(const std::string& folder, const Sounds& sounds, std::vector<Piece>& pieces) {
@@ -206,7 +204,7 @@ Grouping group_sounds(const std::vector<Sound>& sounds) {
             continue;
         }
         const std::string name =
-            sound.name.mood == Mood::victory ? "victory" : joined(without_number(sound.name.words));
+            sound.name.mood == Mood::victory ? "victory" : snake_case(without_number(sound.name.words));
         const auto known = std::ranges::find(grouping.stingers, name, &StemDraft::name);
         if (known != grouping.stingers.end() && known->sounds.size() < limits::variations) {
             known->sounds.push_back(&sound);

@@ -1,10 +1,9 @@
 #include "authoring/drafting/timing.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <format>
 #include <map>
 
 #include "authoring/listening/pulse.hpp"
@@ -29,7 +28,7 @@ struct Study {
     }
     // The beats here are quarter notes, and a score's are the meter's lower note.
     [[nodiscard]] std::string length_of(long beats) const {
-        return section().meter.note == 4 ? in_quotes(fmt::format("{} beats", beats))
+        return section().meter.note == 4 ? in_quotes(std::format("{} beats", beats))
                                          : seconds_text(static_cast<double>(beats) * beat());
     }
     [[nodiscard]] double slack() const { return 2.5 / sounds.front()->clip->facts.rate; }
@@ -63,7 +62,7 @@ bool is_whole(double count, double unit, double slack) {
 void find_the_tempo(Study& study, const Features& heard, const Timeline* body) {
     const auto adopt = [&](double tempo, const std::string& reason) {
         study.timeline.tempo = tempo;
-        study.timeline.account = fmt::format("{:.5g} BPM, {}", tempo, reason);
+        study.timeline.account = std::format("{:.5g} BPM, {}", tempo, reason);
         study.set("tempo", number(tempo), reason);
     };
     const std::optional<FoundTempo> found = find_tempo(heard);
@@ -72,23 +71,23 @@ void find_the_tempo(Study& study, const Features& heard, const Timeline* body) {
         const bool fits = is_whole(study.all.seconds * claim.tempo / 60, 60 / claim.tempo, study.slack());
         const bool steady = steadiness(heard.onsets, claim.tempo) > (found ? 0.5 * found->steadiness : 0.5);
         if (fits || steady)
-            return adopt(claim.tempo, fmt::format("sure: from {}, and the {} agree{}", claim.source,
+            return adopt(claim.tempo, std::format("sure: from {}, and the {} agree{}", claim.source,
                                                   fits ? "length" : "onsets", fits ? "s" : ""));
     }
     if (body != nullptr && body->tempo && claims.empty())
         return adopt(*body->tempo, "likely: that of the rest of the piece");
     if (found && (claims.empty() || found->steadiness > 0.5)) {
         const std::string against =
-            claims.empty() ? "" : fmt::format(", though {} says {:g}", claims.front().source, claims.front().tempo);
+            claims.empty() ? "" : std::format(", though {} says {:g}", claims.front().source, claims.front().tempo);
         const char* trust = found->fits_length || (found->steadiness > 0.4 && found->tempo == std::round(found->tempo))
                                 ? "likely"
                                 : "a guess";
-        return adopt(found->tempo, fmt::format("{}: from the onsets{}{}; it may be half or double this", trust,
+        return adopt(found->tempo, std::format("{}: from the onsets{}{}; it may be half or double this", trust,
                                                found->fits_length ? " and the length" : "", against));
     }
     if (!claims.empty())
         return adopt(claims.front().tempo,
-                     fmt::format("likely: from {}, with nothing to check it by", claims.front().source));
+                     std::format("likely: from {}, with nothing to check it by", claims.front().source));
     study.timeline.account = "no tempo found";
 }
 
@@ -143,7 +142,7 @@ bool find_tail(Study& study, bool loops) {
         const bool fades_before = all.level_between(end - (8 * beat), end - (2 * beat)) < body - 5;
         if (!regular || fades_before || end > all.seconds - 0.1 || all.seconds - end > 10) continue;
         set_bars(study, beats,
-                 fmt::format("likely: the last {:.2f} s die away, and are left to ring as a tail", all.seconds - end));
+                 std::format("likely: the last {:.2f} s die away, and are left to ring as a tail", all.seconds - end));
         return true;
     }
     return false;
@@ -199,7 +198,7 @@ bool propose_loop(Study& study) {
                   "a guess: where the first bar seems to begin");
     study.set("bars", number(end),
               "a guess: it is not cut to loop, and the music here is most like that at loop_start");
-    study.set("loop_start", in_quotes(fmt::format("bar {}", start + 1)), "a guess: what comes before is heard once");
+    study.set("loop_start", in_quotes(std::format("bar {}", start + 1)), "a guess: what comes before is heard once");
     study.set("crossfade", in_quotes("2 beats"), "hides the join; listen to it with 'attacca studio'");
     study.timeline.seconds = end * bar;
     return true;
@@ -288,7 +287,7 @@ Timeline timeline_of(const Passage& passage, const std::vector<Passage>& fellows
             if (late > 0.012 && late < surplus)
                 study.set("pickup", seconds_text(std::round(late * 1000) / 1000),
                           "a guess: the file starts with padding");
-            set_bars(study, whole, fmt::format("likely: the file is {:.0f} ms longer than this", 1000 * surplus));
+            set_bars(study, whole, std::format("likely: the file is {:.0f} ms longer than this", 1000 * surplus));
         } else if (fellows.size() > 1 || !propose_loop(study)) {
             study.set("length", seconds_text(study.all.seconds), "the whole file, which is not whole bars");
         }

@@ -1,8 +1,7 @@
 #include "authoring/drafting/wiring.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <format>
 #include <map>
 
 #include "authoring/drafting/timing.hpp"
@@ -56,7 +55,7 @@ public:
         add_layers(state);
         for (const std::string& outro : outros) add_outro(state, outro, timelines.front());
         written.push_back({state, piece.mood, timelines.front()});
-        draft_.summary.push_back(fmt::format("{}: {}{}{}; {}", state, shape_of(piece),
+        draft_.summary.push_back(std::format("{}: {}{}{}; {}", state, shape_of(piece),
                                              intros.empty() ? "" : ", an intro", outros.empty() ? "" : ", an outro",
                                              timelines.front().account));
     }
@@ -74,7 +73,7 @@ public:
         } else if (on_the_beat) {
             segments.put("at", in_quotes("beat"));
         }
-        draft_.summary.push_back(fmt::format("{}: a stinger", name));
+        draft_.summary.push_back(std::format("{}: a stinger", name));
     }
 
     bool follows_plan = false;
@@ -87,7 +86,7 @@ public:
 private:
     void keep_first(std::size_t most, std::vector<std::string>& names, const char* holder) {
         for (; names.size() > most; names.pop_back())
-            draft_.caveats.push_back(fmt::format("'{}' is left out: {} is full", names.back(), holder));
+            draft_.caveats.push_back(std::format("'{}' is left out: {} is full", names.back(), holder));
     }
 
     std::string files_of(const StemDraft& stem) {
@@ -105,8 +104,8 @@ private:
 
     static std::string shape_of(const Piece& piece) {
         const std::size_t stems = piece.body.front().stems.size();
-        const std::string layers = stems > 1 ? fmt::format("{} layered stems", stems) : "one track";
-        return piece.body.size() > 1 ? fmt::format("{} sections, each of {}", piece.body.size(), layers) : layers;
+        const std::string layers = stems > 1 ? std::format("{} layered stems", stems) : "one track";
+        return piece.body.size() > 1 ? std::format("{} sections, each of {}", piece.body.size(), layers) : layers;
     }
 
     std::string add_segment(const Passage& passage, const std::string& state, const std::string& role,
@@ -147,7 +146,7 @@ private:
             if (index == 1) {
                 states.comment("");
                 states.comment(
-                    fmt::format("'{}' always plays in '{}'. The order of the rest is a guess from their names.",
+                    std::format("'{}' always plays in '{}'. The order of the rest is a guess from their names.",
                                 order.front().second, state));
                 states.comment("A layer holds in every state, unless its 'when' has state = \"NAME\" too.");
             }

@@ -1,7 +1,6 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <filesystem>
+#include <format>
 
 #include "authoring/importing/godot_resources.hpp"
 #include "authoring/importing/importers.hpp"
@@ -36,7 +35,7 @@ public:
 
     void run(const GodotResource& main) {
         for (const std::string& node : main.other_players)
-            import_.lose(fmt::format("the stream of the node '{}'; save it as a .tres, and import that", node));
+            import_.lose(std::format("the stream of the node '{}'; save it as a .tres, and import that", node));
         if (main.type == "AudioStreamInteractive") return add_clips(main);
         import_.start = import_.state_names.claim(title_of(import_.source));
         const Converted music = convert(main, import_.start, "", 0);
@@ -46,10 +45,10 @@ public:
 
 private:
     void lose(const GodotResource& stream, const std::string& where) {
-        if (stream.type == "ring") return import_.lose(fmt::format("that a stream in '{}' holds itself", stream.path));
+        if (stream.type == "ring") return import_.lose(std::format("that a stream in '{}' holds itself", stream.path));
         import_.lose(stream.type == "missing"
-                         ? fmt::format("in '{}', the resource '{}' cannot be read", where, stream.path)
-                         : fmt::format("in '{}', an {} has no equal in a score; use its files", where, stream.type));
+                         ? std::format("in '{}', the resource '{}' cannot be read", where, stream.path)
+                         : std::format("in '{}', an {} has no equal in a score; use its files", where, stream.type));
     }
 
     void gather_stems(const GodotResource& stream, double decibels, const std::string& name, std::size_t depth,
@@ -58,8 +57,8 @@ private:
             stems.push_back({stream, decibels});
         } else if (stream.type == "AudioStreamSynchronized" && depth < limits::nesting) {
             for (int index = 0; index < stream.count("stream_count", most_parts); ++index) {
-                gather_stems(project_.follow(stream, fmt::format("stream_{}/stream", index)),
-                             decibels + stream.number(fmt::format("stream_{}/volume", index)), name, depth + 1, stems);
+                gather_stems(project_.follow(stream, std::format("stream_{}/stream", index)),
+                             decibels + stream.number(std::format("stream_{}/volume", index)), name, depth + 1, stems);
             }
         } else if (stream.type != "none") {
             lose(stream, name);
@@ -71,31 +70,31 @@ private:
         ScoreText& text = import_.music;
         if (file.values.empty())
             import_.lose(
-                fmt::format("the loop and tempo of '{}': it has no .import file", import_.from_score(file.path)));
+                std::format("the loop and tempo of '{}': it has no .import file", import_.from_score(file.path)));
         const double tempo = file.number("bpm");
         const double mode = file.number("edit/loop_mode", -1);
         if (tempo > 0) text.put("tempo", number(tempo));
         if (const double beats = file.number("bar_beats", 4); tempo > 0 && beats != 4)
-            text.put("meter", in_quotes(fmt::format("{:g}/4", beats)));
+            text.put("meter", in_quotes(std::format("{:g}/4", beats)));
         if (tempo > 0 && file.number("beat_count") > 0)
-            text.put("length", in_quotes(fmt::format("{:g} beats", file.number("beat_count"))));
+            text.put("length", in_quotes(std::format("{:g} beats", file.number("beat_count"))));
         // A WAV's loop mode is 0 for the file's own loop, 1 for none, and 2 for forward.
         const bool own_loop = mode == 0 && load_clip(open_on_disk, file.path)
-                                               .map([](const auto& clip) { return clip->facts.loop.has_value(); })
+                                               .transform([](const auto& clip) { return clip->facts.loop.has_value(); })
                                                .value_or(false);
-        if (mode > 2) import_.lose(fmt::format("'{}' loops backward or to and fro; it now loops forward", name));
+        if (mode > 2) import_.lose(std::format("'{}' loops backward or to and fro; it now loops forward", name));
         if (once || !(mode < 0 ? file.number("loop", 1) != 0 : own_loop || mode >= 2)) {
             text.put("loop", "false");
         } else if (mode >= 2) {
             if (file.number("edit/loop_end") > 0)
-                text.put("length", in_quotes(fmt::format("{:.0f} samples", file.number("edit/loop_end"))));
+                text.put("length", in_quotes(std::format("{:.0f} samples", file.number("edit/loop_end"))));
             if (file.number("edit/loop_begin") > 0)
-                text.put("loop_start", in_quotes(fmt::format("{:.0f} samples", file.number("edit/loop_begin"))));
+                text.put("loop_start", in_quotes(std::format("{:.0f} samples", file.number("edit/loop_begin"))));
         } else if (file.number("loop_offset") > 0) {
             text.put("loop_start", seconds_text(file.number("loop_offset")));
         }
         if (file.number("edit/trim") + file.number("edit/normalize") > 0)
-            import_.lose(fmt::format("the trimming or normalising of '{}' on import", name));
+            import_.lose(std::format("the trimming or normalising of '{}' on import", name));
         return tempo > 0;
     }
 
@@ -129,9 +128,9 @@ private:
         std::vector<std::string> items;
         bool has_tempo = true;
         for (int index = 0; index < stream.count("stream_count", most_parts); ++index) {
-            const GodotResource part = project_.follow(stream, fmt::format("stream_{}", index));
+            const GodotResource part = project_.follow(stream, std::format("stream_{}", index));
             const Converted item = convert(
-                part, part.type.empty() ? title_of(part.path) : fmt::format("{}_{}", wanted, index + 1), "", depth + 1);
+                part, part.type.empty() ? title_of(part.path) : std::format("{}_{}", wanted, index + 1), "", depth + 1);
             if (item.name.empty()) continue;
             items.push_back(in_quotes(item.name));
             has_tempo = has_tempo && item.has_tempo;
@@ -145,26 +144,26 @@ private:
         if (!end.empty()) text.put("end", in_quotes(end));
         if (end.empty() && stream.number("loop", 1) == 0) text.put("loop", "false");
         if (const double fade = stream.number("fade_time", 0.3); fade > 0)
-            import_.lose(fmt::format("the {:g} s fade_time of '{}': each item's tail now rings out whole", fade, name));
+            import_.lose(std::format("the {:g} s fade_time of '{}': each item's tail now rings out whole", fade, name));
         return {name, true, has_tempo};
     }
 
     void add_clips(const GodotResource& main) {
         const int count = main.count("clip_count", most_parts);
         for (int index = 0; index < count; ++index) {
-            const json name = main.values.value(fmt::format("clip_{}/name", index), json{});
+            const json name = main.values.value(std::format("clip_{}/name", index), json{});
             states_.push_back(import_.state_names.claim(name.is_string() && !name.get<std::string>().empty()
                                                             ? name.get<std::string>()
-                                                            : fmt::format("clip_{}", index)));
+                                                            : std::format("clip_{}", index)));
         }
         for (int index = 0; index < count; ++index) {
             const std::string& state = states_[static_cast<std::size_t>(index)];
-            const auto key = [&](const char* part) { return fmt::format("clip_{}/{}", index, part); };
+            const auto key = [&](const char* part) { return std::format("clip_{}/{}", index, part); };
             const std::string next =
                 main.number(key("auto_advance")) == 1 ? state_at(main.number(key("next_clip"))) : "";
             if (main.number(key("auto_advance")) == 2)
                 import_.lose(
-                    fmt::format("'{}' returns to the clip that was held; have the game ask for that state", state));
+                    std::format("'{}' returns to the clip that was held; have the game ask for that state", state));
             clips_.push_back(convert(project_.follow(main, key("stream")), state, next == state ? "" : next, 0));
             import_.states.open("states", state);
             if (!clips_.back().name.empty()) import_.states.put("play", in_quotes(clips_.back().name));
@@ -229,7 +228,7 @@ private:
             // A clip that is only silence may have no tempo, and need none.
             const bool counted = from.empty() ? std::ranges::any_of(clips_, &Converted::has_tempo)
                                               : clips_[static_cast<std::size_t>(ends.first)].has_tempo;
-            put_transition(way, fmt::format("from '{}' to '{}'", from.empty() ? "*" : from, to.empty() ? "*" : to),
+            put_transition(way, std::format("from '{}' to '{}'", from.empty() ? "*" : from, to.empty() ? "*" : to),
                            counted);
         }
     }
@@ -248,16 +247,16 @@ private:
         int mode = way.count("fade_mode", 4);
         if (mode == 4) mode = to_time == 1 ? 2 : 3;
         const double beats = way.number("fade_beats");
-        const std::string fade = beats <= 0 ? "0" : in_quotes(fmt::format("{:g} {}", beats, counted ? "beats" : "s"));
+        const std::string fade = beats <= 0 ? "0" : in_quotes(std::format("{:g} {}", beats, counted ? "beats" : "s"));
         text.put("fade_in", mode % 2 == 1 ? fade : "0");
         text.put("fade_out", mode >= 2 ? fade : "0");
         if (way.number("hold_previous") != 0)
             import_.lose(
-                fmt::format("the transition {} holds the previous clip; enter = \"resume\" comes closest", where));
+                std::format("the transition {} holds the previous clip; enter = \"resume\" comes closest", where));
         if (way.number("use_filler_clip") == 0 || state_at(way.number("filler_clip")).empty()) return;
         const Converted& filler = clips_[static_cast<std::size_t>(way.number("filler_clip"))];
         if (filler.name.empty() || filler.is_playlist)
-            return import_.lose(fmt::format("the filler of the transition {}, which is not one segment", where));
+            return import_.lose(std::format("the filler of the transition {}, which is not one segment", where));
         text.put("via", in_quotes(filler.name));
     }
 
@@ -272,7 +271,7 @@ private:
 }  // namespace
 
 Result<> import_godot(std::string_view text, Import& import) {
-    return GodotProject::main_resource(text, import.source).map([&](const GodotResource& main) {
+    return GodotProject::main_resource(text, import.source).transform([&](const GodotResource& main) {
         GodotImporter{import}.run(main);
     });
 }

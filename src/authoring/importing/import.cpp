@@ -1,8 +1,7 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
+#include <format>
 
 #include "authoring/importing/importers.hpp"
 #include "authoring/project.hpp"
@@ -38,7 +37,7 @@ Result<Draft> import_text(std::string_view text, const std::string& source, cons
         return pass_on(done);
 
     ScoreText score;
-    score.comment(fmt::format("Made by 'attacca import' from {}.", utf8_path(native_path(source).filename())));
+    score.comment(std::format("Made by 'attacca import' from {}.", utf8_path(native_path(source).filename())));
     for (const std::string& loss : import.losses) score.comment("Not carried over: " + loss);
     score.put("format", number(score_format));
     if (!import.start.empty()) score.put("start", in_quotes(import.start));
@@ -52,9 +51,9 @@ Result<Draft> import_text(std::string_view text, const std::string& source, cons
 Result<Draft> import_score(const std::string& source, const std::string& path) {
     const auto text = read_text(open_on_disk, source);
     if (!text) return fail_at(source, "cannot read it: " + text.error().message);
-    return import_text(*text, source, path).map([&](Draft draft) {
+    return import_text(*text, source, path).transform([&](Draft draft) {
         if (const auto score = try_out(draft, {path, ""}))
-            draft.summary.push_back(fmt::format("states: {}", fmt::join(score->states.names(), ", ")));
+            draft.summary.push_back(std::format("states: {}", joined(score->states.names(), ", ")));
         return draft;
     });
 }

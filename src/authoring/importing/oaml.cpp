@@ -1,7 +1,6 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 #include <map>
 #include <pugixml.hpp>
 
@@ -34,7 +33,7 @@ When condition_of(pugi::xml_node audio) {
     const double id = number_in(audio, "condId");
     if (id == 0) return {};
     const std::string parameter =
-        id == 1 ? "tension" : (id == main_loop_condition ? "main_loop" : fmt::format("condition_{:g}", id));
+        id == 1 ? "tension" : (id == main_loop_condition ? "main_loop" : std::format("condition_{:g}", id));
     const double value = number_in(audio, "condValue");
     // The tests are: equal, greater, less, and between.
     const std::array<When, 4> tests{{{parameter, value, value},
@@ -62,7 +61,7 @@ public:
         const std::string name = track.child_value("name");
         note_unknown(track, "name audio group subgroup", "volume fadeIn fadeOut xfadeIn xfadeOut");
         if (!track.child("group").empty())
-            import_.lose(fmt::format("the groups of '{}'; the game picks among states", name));
+            import_.lose(std::format("the groups of '{}'; the game picks among states", name));
         if (std::string_view{track.attribute("type").value()} == "sfx") return add_sounds(track);
         std::vector<std::string> intros;
         std::string outro;
@@ -77,7 +76,7 @@ public:
                 intros.push_back(in_quotes(segment));
             } else if (type == end_type) {
                 if (!outro.empty())
-                    import_.lose(fmt::format("the end clip '{}': only the last of a track plays", outro));
+                    import_.lose(std::format("the end clip '{}': only the last of a track plays", outro));
                 outro = segment;
             } else if (type == conditional_type && !when.parameter.empty()) {
                 conditionals[when].push_back({segment, audio});
@@ -106,9 +105,9 @@ private:
             if (child.type() != pugi::node_element || among(known)) continue;
             const std::string_view text = trimmed(child.child_value());
             if (!among(numbers)) {
-                import_.lose(fmt::format("the element <{}>", child.name()));
+                import_.lose(std::format("the element <{}>", child.name()));
             } else if (!text.empty() && !parse_number(text)) {
-                import_.lose(fmt::format("the <{}> of '{}': '{}' is not a number such as 0.5", child.name(),
+                import_.lose(std::format("the <{}> of '{}': '{}' is not a number such as 0.5", child.name(),
                                          node.child_value("name"), text));
             }
         }
@@ -144,7 +143,7 @@ private:
         if (const double tempo = number_in(audio, "bpm"); tempo > 0) {
             text.put("tempo", number(tempo));
             if (const double beats = number_in(audio, "beatsPerBar", 4); beats != 4 && beats > 0)
-                text.put("meter", in_quotes(fmt::format("{:g}/4", beats)));
+                text.put("meter", in_quotes(std::format("{:g}/4", beats)));
             if (number_in(audio, "bars") > 0) text.put("bars", number(number_in(audio, "bars")));
         }
         put_gain(audio);
@@ -175,7 +174,7 @@ private:
         std::vector<std::string> items;
         for (const Audio& each : loops) {
             const double chance = std::min(number_in(each.node, "randomChance"), 99.0);
-            if (chance > 0) import_.lose(fmt::format("the exact chance of '{}', which is now a weight", each.segment));
+            if (chance > 0) import_.lose(std::format("the exact chance of '{}', which is now a weight", each.segment));
             items.push_back(
                 chance > 0 ? table_of({{"play", in_quotes(each.segment)}, {"weight", number(chance / (100 - chance))}})
                            : in_quotes(each.segment));
@@ -207,7 +206,7 @@ private:
                     std::map<When, std::vector<Audio>> loops, const std::map<When, std::vector<Audio>>& conditionals,
                     const std::string& outro) {
         const std::string title = track.child_value("name");
-        if (loops.empty()) return import_.lose(fmt::format("the track '{}', which has no main loop", title));
+        if (loops.empty()) return import_.lose(std::format("the track '{}', which has no main loop", title));
         if (const auto always = loops.size() > 1 ? loops.extract(When{}) : decltype(loops)::node_type{}) {
             for (auto& [when, list] : loops) list.insert(list.end(), always.mapped().begin(), always.mapped().end());
         }
@@ -217,7 +216,7 @@ private:
         const auto add_state = [&](const When& when, const std::vector<Audio>& list, std::vector<std::string>& kind) {
             const std::string state =
                 import_.state_names.claim(mains.empty() ? title
-                                                        : fmt::format("{}_{}_{:g}", title, when.parameter,
+                                                        : std::format("{}_{}_{:g}", title, when.parameter,
                                                                       when.low > -far ? when.low : when.high));
             std::string music = music_for(state, list);
             if (mains.empty() && !intros.empty()) {
@@ -228,7 +227,7 @@ private:
                                      false);
                 if (loops.size() + conditionals.size() > 1)
                     import_.lose(
-                        fmt::format("that the intro of '{}' is heard only once: it now comes with each return to '{}'",
+                        std::format("that the intro of '{}' is heard only once: it now comes with each return to '{}'",
                                     title, state));
             }
             import_.states.open("states", state);
@@ -246,9 +245,9 @@ private:
         const bool counted = std::ranges::all_of(track.children("audio"),
                                                  [](pugi::xml_node audio) { return number_in(audio, "bpm") > 0; });
         if (!counted && number_in(first, "minMovementBars") > 0)
-            import_.lose(fmt::format("the minMovementBars of '{}', because some of its audio has no bpm", title));
+            import_.lose(std::format("the minMovementBars of '{}', because some of its audio has no bpm", title));
         const double bars = counted ? number_in(first, "minMovementBars") : 0;
-        const std::string movement = bars >= 1 ? fmt::format("{:.0f} bars", bars) : "now";
+        const std::string movement = bars >= 1 ? std::format("{:.0f} bars", bars) : "now";
         if (mains.size() > 1) add_transition(mains, mains, "end", fade("xfadeIn"), fade("xfadeOut"));
         std::vector<std::string> all = mains;
         all.insert(all.end(), others.begin(), others.end());
@@ -269,7 +268,7 @@ private:
                        outro.empty() ? number_in(track, "fadeOut") : 0);
         if (!outro.empty()) import_.transitions.put("via", in_quotes(outro));
         if (number_in(track, "fadeIn") > 0)
-            import_.lose(fmt::format("the fadeIn of '{}' as the start state; it applies after '{}'", title, stopped));
+            import_.lose(std::format("the fadeIn of '{}' as the start state; it applies after '{}'", title, stopped));
     }
 
     Import& import_;

@@ -1,5 +1,5 @@
 # A game's project. Its copy is built outside the checkout, against the installed package or a git URL.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(consumer LANGUAGES C CXX)
 
 if(ATTACCA_URL)
