@@ -95,7 +95,9 @@ function(attacca_fetch)
   endforeach()
   FetchContent_Declare(${content} ${arg_SOURCE} EXCLUDE_FROM_ALL SYSTEM OVERRIDE_FIND_PACKAGE)
   FetchContent_MakeAvailable(${content})
-  FetchContent_GetProperties(${content} SOURCE_DIR source)
+  FetchContent_GetProperties(${content} SOURCE_DIR source BINARY_DIR binary)
+  # libsndfile names this folder without making it, which an imported target does not allow.
+  file(MAKE_DIRECTORY ${binary}/include)
 
   if(NOT arg_BUILDS)
     target_include_directories(${dependency} INTERFACE ${source}/${arg_INCLUDE})
