@@ -21,7 +21,6 @@ void pack(const Options& options) {
             progress);
     });
     if (bank) bank->commit();
-    std::print(stderr, "{}", printable(packed.warnings));
     if (options.output == "-") return;
     std::println("Wrote {}: {:.1f} MB. Of its {} audio files {} stream from disk, and {:.1f} MB stay in memory.",
                  printable(options.output), static_cast<double>(size) / 1e6, packed.files, packed.streams,

@@ -25,9 +25,10 @@ T reported(attacca::Outcome<T> outcome, const attacca::Report& report) {
 
 attacca::Score load_score(const Options& options, std::string* warnings) {
     attacca::Report report;
-    attacca::Score score = reported(attacca::Score::load(options.score.c_str(), options.files, &report), report);
+    auto score = attacca::Score::load(options.score.c_str(), options.files, &report);
+    if (!score) return reported(std::move(score), report);
     if (warnings != nullptr) *warnings = report->text;
-    return score;
+    return *std::move(score);
 }
 
 attacca::Engine start_engine(const attacca::Score& score, const Options& options, std::uint32_t flags) {

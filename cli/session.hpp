@@ -8,7 +8,7 @@
 
 namespace cli {
 
-// Prints its errors and warnings.
+// Prints its errors. Its warnings are for `check` and the studio to show.
 attacca::Score load_score(const Options& options, std::string* warnings = nullptr);
 attacca::Engine start_engine(const attacca::Score& score, const Options& options, std::uint32_t flags);
 

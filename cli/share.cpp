@@ -28,9 +28,7 @@ std::string bank_of(const Options& options) {
         bank += bytes;
     };
     const auto guard = [&](const std::string& input) { protect(input, options.output); };
-    const Packed packed =
-        with_progress([&](const auto& progress) { return pack(options.score, packing, guard, write, progress); });
-    std::print(stderr, "{}", printable(packed.warnings));
+    with_progress([&](const auto& progress) { return pack(options.score, packing, guard, write, progress); });
     return bank;
 }
 

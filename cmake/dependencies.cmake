@@ -19,7 +19,7 @@ attacca_dependency(flac PACKAGE FLAC TARGET FLAC::FLAC MODULE flac
                       ENABLE_MULTITHREADING=OFF ${attacca_flac_options})
 attacca_dependency(opus PACKAGE Opus TARGET Opus::opus MODULE opus
   SOURCE GIT_REPOSITORY ${github}/xiph/opus GIT_TAG v1.5.2
-  BUILDS opus OPTIONS ${attacca_opus_options})
+  BUILDS opus HEADERS_UNDER opus OPTIONS ${attacca_opus_options})
 # In the order of linking.
 set(attacca_linked highway flac libvorbis opus libogg)
 

@@ -6,8 +6,9 @@ include_guard()
 #   the file HEADER, with the library LIBRARY if one is named
 #   the pinned SOURCE, built with OPTIONS into the targets BUILDS, or else compiled from the file COMPILES
 # A dependency with neither BUILDS nor COMPILES is only headers, which its source holds in INCLUDE.
+# HEADERS_UNDER is the folder that its headers get when it is installed, in which other libraries look for them.
 function(attacca_dependency name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "PACKAGE;TARGET;MODULE;HEADER;LIBRARY;INCLUDE;COMPILES" "SOURCE;BUILDS;OPTIONS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "PACKAGE;TARGET;MODULE;HEADER;LIBRARY;INCLUDE;COMPILES;HEADERS_UNDER" "SOURCE;BUILDS;OPTIONS")
   set(dependency attacca_dependency::${name})
   if(TARGET ${dependency})
     return()
@@ -107,7 +108,12 @@ function(attacca_fetch)
     add_library(${arg_BUILDS} STATIC ${source}/${arg_COMPILES})
     target_include_directories(${arg_BUILDS} PRIVATE ${source}/${arg_INCLUDE})
   endif()
+  if(arg_HEADERS_UNDER)
+    file(COPY ${source}/include/ DESTINATION ${binary}/include/${arg_HEADERS_UNDER})
+    target_include_directories(${arg_BUILDS} INTERFACE $<BUILD_INTERFACE:${binary}/include>)
+  endif()
   foreach(built IN LISTS arg_BUILDS)
+    target_compile_options(${built} PRIVATE ${attacca_no_warnings})
     if(NOT TARGET ${content}::${built})
       add_library(${content}::${built} ALIAS ${built})
     endif()

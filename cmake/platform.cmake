@@ -42,6 +42,7 @@ endif()
 # Little optimisation, for code that is not in a hurry when it runs: it is smaller, and builds sooner.
 if(gnu_flags)
   set(attacca_unhurried $<$<CONFIG:Release>:-O1>)
+  set(attacca_no_warnings -w)
   set(attacca_test_options -O0 -Wno-conversion)
 endif()
 if(WIN32)

@@ -13,8 +13,8 @@ attacca_uses(attacca_objects PUBLIC ${attacca_linked} tomlplusplus nlohmann-json
 target_link_libraries(attacca_objects PUBLIC Threads::Threads)
 
 attacca_compile_by_folder(attacca_objects api compiler)
-# Highway includes these files again for each instruction set.
-set_source_files_properties(codec/rounding.cpp dsp/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Highway includes two of these again for each instruction set, and the third undefines a macro.
+set_source_files_properties(base/checksum.cpp codec/rounding.cpp dsp/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(EMSCRIPTEN AND PROJECT_IS_TOP_LEVEL)
   return()

@@ -110,10 +110,13 @@ func unduck(duck_name: String) -> bool:
 	return _has_music() and _playback.unduck(duck_name)
 
 
-## Fades out, until a state is set again.
+## Fades out, until a state is set again. It ends a pause.
 func stop(fade: float = 0.0) -> void:
 	if _playback:
 		_playback.stop_music(fade)
+		_paused_by_game = false
+		_paused = false
+		_update_pause(0.0)
 
 
 func pause(fade: float = 0.0) -> void:

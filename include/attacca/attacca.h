@@ -47,7 +47,7 @@ enum {
     ATTACCA_UNKNOWN_NAME = 2,
     /** A score, audio file, cue file or saved state is missing or faulty. */
     ATTACCA_BAD_INPUT = 3,
-    /** 2,048 commands are waiting to be rendered. Try again after a render call. */
+    /** 2,048 commands are waiting for the next block, or 2,048 for later frames. Neither kind holds up the other. */
     ATTACCA_QUEUE_FULL = 4,
     /** The system refused memory or a thread. */
     ATTACCA_NO_RESOURCES = 5
@@ -339,10 +339,10 @@ ATTACCA_API attacca_result attacca_set_lowpass(attacca_engine* engine, const cha
 /** Fades out, then holds the music and its timers. Commands sent meanwhile are heard on resuming. */
 ATTACCA_API attacca_result attacca_pause(attacca_engine* engine, double fade_seconds);
 ATTACCA_API attacca_result attacca_resume(attacca_engine* engine, double fade_seconds);
-/** Fades out everything, stingers and tails too, and leaves the engine in no state. */
+/** Fades out everything, stingers and tails too, and leaves the engine in no state. It ends a pause. */
 ATTACCA_API attacca_result attacca_stop(attacca_engine* engine, double fade_seconds);
 /** Jumps within the segment that is playing, to a marker's name or a position such as "12.5 s" or "bar 5 beat 2".
- * A position past the end goes round the loop. */
+ * A position past the end goes round a loop, and ends any other piece. */
 ATTACCA_API attacca_result attacca_seek(attacca_engine* engine, const char* position);
 /** Forgets where a state's music was left, so that `enter = "resume"` starts it afresh. Null forgets all. */
 ATTACCA_API attacca_result attacca_forget(attacca_engine* engine, const char* state);
@@ -356,25 +356,26 @@ ATTACCA_API attacca_result attacca_play_file(attacca_engine* engine, const char*
 typedef int32_t attacca_command_type;
 /** Each is one of the calls above or below. The comments say which fields it reads. */
 enum {
-    ATTACCA_DO_STATE = 0,     /**< name */
-    ATTACCA_DO_STOP = 1,      /**< fade_out */
-    ATTACCA_DO_SET = 2,       /**< name, value */
-    ATTACCA_DO_TAG = 3,       /**< name */
-    ATTACCA_DO_UNTAG = 4,     /**< name */
-    ATTACCA_DO_EVENT = 5,     /**< name */
-    ATTACCA_DO_STINGER = 6,   /**< name */
-    ATTACCA_DO_SEEK = 7,      /**< name: the position */
-    ATTACCA_DO_FORGET = 8,    /**< name, or null */
-    ATTACCA_DO_DUCK = 9,      /**< name */
-    ATTACCA_DO_UNDUCK = 10,   /**< name */
-    ATTACCA_DO_KEY = 11,      /**< name, value */
-    ATTACCA_DO_VOLUME = 12,   /**< name, value, fade_in */
-    ATTACCA_DO_MUTE = 13,     /**< name, value: 0 unmutes, fade_in */
-    ATTACCA_DO_LOWPASS = 14,  /**< name, value, fade_in */
-    ATTACCA_DO_PAUSE = 15,    /**< fade_out */
-    ATTACCA_DO_RESUME = 16,   /**< fade_in */
-    ATTACCA_DO_RESTORE = 17,  /**< name: the saved state */
-    ATTACCA_DO_PLAY_FILE = 18 /**< name: the path, fade_out, fade_in */
+    ATTACCA_DO_STATE = 0,      /**< name */
+    ATTACCA_DO_STOP = 1,       /**< fade_out */
+    ATTACCA_DO_SET = 2,        /**< name, value */
+    ATTACCA_DO_TAG = 3,        /**< name */
+    ATTACCA_DO_UNTAG = 4,      /**< name */
+    ATTACCA_DO_EVENT = 5,      /**< name */
+    ATTACCA_DO_STINGER = 6,    /**< name */
+    ATTACCA_DO_SEEK = 7,       /**< name: the position */
+    ATTACCA_DO_FORGET = 8,     /**< name, or null */
+    ATTACCA_DO_DUCK = 9,       /**< name */
+    ATTACCA_DO_UNDUCK = 10,    /**< name */
+    ATTACCA_DO_KEY = 11,       /**< name, value */
+    ATTACCA_DO_VOLUME = 12,    /**< name, value, fade_in */
+    ATTACCA_DO_MUTE = 13,      /**< name, value: 0 unmutes, fade_in */
+    ATTACCA_DO_LOWPASS = 14,   /**< name, value, fade_in */
+    ATTACCA_DO_PAUSE = 15,     /**< fade_out */
+    ATTACCA_DO_RESUME = 16,    /**< fade_in */
+    ATTACCA_DO_RESTORE = 17,   /**< name: the saved state */
+    ATTACCA_DO_PLAY_FILE = 18, /**< name: the path, fade_out, fade_in */
+    ATTACCA_DO_CANCEL = 19
 };
 
 typedef struct attacca_command {
@@ -391,6 +392,9 @@ typedef struct attacca_command {
 
 /** Any command, for a given frame. Commands for one frame take effect in the order in which they were sent. */
 ATTACCA_API attacca_result attacca_send(attacca_engine* engine, const attacca_command* command);
+
+/** Drops every command that is still waiting for a later frame. */
+ATTACCA_API attacca_result attacca_cancel_scheduled(attacca_engine* engine);
 
 /** The layers after an evaluation. */
 typedef struct attacca_evaluation {
@@ -474,8 +478,8 @@ typedef struct attacca_event {
 } attacca_event;
 
 /**
- * [any thread] Takes the oldest event; its type is ATTACCA_EVENT_NONE if there is none. Up to 8,192 wait to be taken,
- * and the snapshot counts those that found no room.
+ * [any thread] Takes the oldest event; its type is ATTACCA_EVENT_NONE if there is none. Up to 8,192 beats and bars
+ * wait to be taken, and as many other events. Then the oldest of that kind gives way, and the snapshot counts it.
  */
 ATTACCA_API attacca_result attacca_poll_event(attacca_engine* engine, attacca_event* event);
 /** [any thread] "state", "beat" and so on, as `attacca render --events` writes them. */

@@ -290,6 +290,7 @@ public:
         return attacca_play_file(get(), path, fade_out, fade_in);
     }
 
+    Status cancel_scheduled() const { return attacca_cancel_scheduled(get()); }
     Status send(attacca_command command) const {
         command.size = sizeof command;
         return attacca_send(get(), &command);

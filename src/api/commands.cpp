@@ -13,11 +13,13 @@ static_assert(static_cast<int>(Kind::state) == ATTACCA_DO_STATE &&
               static_cast<int>(Kind::restore) == ATTACCA_DO_RESTORE);
 
 Result<Cue> cue_of(const attacca_command& command) {
-    if (command.type < 0 || command.type > ATTACCA_DO_PLAY_FILE)
+    if (command.type < 0 || command.type > ATTACCA_DO_CANCEL)
         return fail("there is no such command", Fault::bad_argument);
     const bool is_file = command.type == ATTACCA_DO_PLAY_FILE;
-    const Kind kind = is_file ? Kind::state : static_cast<Kind>(command.type);
-    const bool nameless = kind == Kind::stop || kind == Kind::forget || kind == Kind::pause || kind == Kind::resume;
+    Kind kind = is_file ? Kind::state : static_cast<Kind>(command.type);
+    if (command.type == ATTACCA_DO_CANCEL) kind = Kind::cancel;
+    const bool nameless = kind == Kind::stop || kind == Kind::forget || kind == Kind::pause || kind == Kind::resume ||
+                          kind == Kind::cancel;
     if (command.name == nullptr && !nameless) return fail("the name is null", Fault::bad_argument);
     return Cue{kind,
                text_or_empty(command.name),
@@ -126,6 +128,8 @@ attacca_result attacca_play_file(attacca_engine* engine, const char* path, doubl
                                  double fade_in_seconds) {
     return send(engine, ATTACCA_DO_PLAY_FILE, path, 0, fade_out_seconds, fade_in_seconds);
 }
+
+attacca_result attacca_cancel_scheduled(attacca_engine* engine) { return send(engine, ATTACCA_DO_CANCEL, nullptr); }
 
 attacca_result attacca_restore(attacca_engine* engine, const char* saved) {
     return send(engine, ATTACCA_DO_RESTORE, saved);

@@ -46,7 +46,6 @@ struct Packed {
     std::size_t files = 0;
     std::size_t streams = 0;
     std::size_t bytes_held = 0;
-    std::string warnings;
 };
 
 using Write = std::function<void(std::string_view)>;

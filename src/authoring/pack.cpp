@@ -106,7 +106,7 @@ Result<Packed> pack(const std::string& path, const PackOptions& options,
     }
 
     const auto held = chunks_to_hold(bank, options.streaming);
-    Packed packed{bank.clips.size(), 0, 0, project->diagnostics.text()};
+    Packed packed{bank.clips.size(), 0, 0};
     for (const auto& [clip, chunks] : held) {
         const bool streams = chunks < clip->chunks.size();
         packed.streams += streams ? 1 : 0;

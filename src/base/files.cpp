@@ -50,6 +50,16 @@ private:
     Bytes bytes_;
 };
 
+// The file whose ending `name` lacks or gets wrong, or that has it twice because a file manager hides endings.
+std::optional<std::string_view> with_other_ending(const fs::path& name, std::span<const std::string_view> names) {
+    for (const fs::path& wanted : {name, name.stem()}) {
+        for (const std::string_view each : names) {
+            if (lower_case(utf8_path(native_path(each).stem())) == lower_case(utf8_path(wanted))) return each;
+        }
+    }
+    return std::nullopt;
+}
+
 // Follows `path` folder by folder, taking the nearest name wherever one is missing.
 std::optional<fs::path> respelt(const fs::path& path) {
     fs::path found;
@@ -65,7 +75,8 @@ std::optional<fs::path> respelt(const fs::path& path) {
         }
         std::ranges::sort(names);
         const std::vector<std::string_view> views(names.begin(), names.end());
-        const auto nearest = nearest_name(utf8_path(part), views);
+        auto nearest = with_other_ending(part, views);
+        if (!nearest) nearest = nearest_name(utf8_path(part), views);
         if (!nearest) return std::nullopt;
         found /= native_path(*nearest);
     }

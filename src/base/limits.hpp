@@ -36,7 +36,9 @@ inline constexpr double loudest_db = 24;
 
 inline constexpr std::size_t tags_set = 256;
 inline constexpr std::size_t stingers_sounding = 32;
+// For the next block, and as many again for later frames.
 inline constexpr std::size_t commands_waiting = 2048;
+// Beats and bars, and as many again of the other kinds.
 inline constexpr std::size_t events_waiting = 8192;
 inline constexpr std::int64_t last_frame = std::int64_t{1} << 43;
 

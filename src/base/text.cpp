@@ -45,6 +45,19 @@ std::optional<double> parse_number(std::string_view text) {
     return value;
 }
 
+std::optional<double> parse_clock_time(std::string_view text) {
+    const std::vector<std::string_view> parts = split(text, ':');
+    if (parts.size() > 3) return std::nullopt;
+    double seconds = 0;
+    for (const std::string_view& part : parts) {
+        const auto number = parse_number(part);
+        if (!number || part.starts_with('-') || (&part != &parts.front() && *number >= 60)) return std::nullopt;
+        if (&part != &parts.back() && *number != std::floor(*number)) return std::nullopt;
+        seconds = (60 * seconds) + *number;
+    }
+    return seconds;
+}
+
 std::string lower_case(std::string_view text) {
     std::string result{text};
     for (char& letter : result) {

@@ -11,6 +11,8 @@ namespace attacca {
 
 // The whole text as a finite number, whatever the locale.
 std::optional<double> parse_number(std::string_view text);
+// "1:23.25" or "0:01:23.25", as seconds.
+std::optional<double> parse_clock_time(std::string_view text);
 std::string lower_case(std::string_view text);
 std::string_view trimmed(std::string_view text);
 // For names in files that state no encoding. What is not UTF-8 becomes U+FFFD.

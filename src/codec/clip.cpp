@@ -1,7 +1,5 @@
 #include "codec/clip.hpp"
 
-#include <xxhash.h>
-
 #include <algorithm>
 #include <array>
 #include <cstring>
@@ -35,8 +33,6 @@ std::int64_t id3_size(const Opening& head) {
 }
 
 }  // namespace
-
-std::uint64_t checksum_of(Bytes bytes) { return XXH3_64bits(bytes.data(), bytes.size()); }
 
 std::size_t Clip::chunk_holding(std::int64_t frame) const {
     const auto after = std::ranges::upper_bound(chunks, frame, {}, &Chunk::first);

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "base/checksum.hpp"
 #include "base/files.hpp"
 #include "codec/codec.hpp"
 
@@ -48,8 +49,6 @@ struct Chunk {
     std::uint64_t checksum = 0;
     bool operator==(const Chunk&) const = default;
 };
-
-std::uint64_t checksum_of(Bytes bytes);
 
 // One audio file. It never changes once it is loaded, so threads and engines share it.
 struct Clip {

@@ -6,6 +6,8 @@
 #include <functional>
 #include <vector>
 
+#include <charconv>
+#include "base/text.hpp"
 #include "codec/channels.hpp"
 #include "codec/flac_layout.hpp"
 #include "codec/formats.hpp"
@@ -148,7 +150,8 @@ private:
                            [scale](FLAC__int32 sample) { return static_cast<float>(sample) * scale; });
             channels.first[channel] = plane;
         }
-        decoded_ = store_stereo(channels, ChannelOrder::wave, frames, Storage::floats, stored_.data());
+        decoded_ = store_stereo(channels, wave_speakers(channels.count, layout_.channel_mask), frames, Storage::floats,
+                                stored_.data());
     }
 
     FlacLayout layout_;
@@ -187,6 +190,12 @@ struct Survey {
         const FLAC__StreamMetadata_VorbisComment& list = block.data.vorbis_comment;
         for (const auto& entry : std::span{list.comments, list.num_comments})
             comments.emplace_back(text_of(bytes_at(entry.entry, entry.length)));
+        constexpr std::string_view mask_tag = "waveformatextensible_channel_mask=0x";
+        for (const std::string& comment : comments) {
+            if (layout.channels > 2 && lower_case(comment).starts_with(mask_tag))
+                std::from_chars(comment.data() + mask_tag.size(), comment.data() + comment.size(), layout.channel_mask,
+                                16);
+        }
     }
 };
 

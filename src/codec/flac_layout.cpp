@@ -59,7 +59,8 @@ std::string silent_frame(unsigned channels, std::size_t block, unsigned order) {
 std::optional<FlacLayout> FlacLayout::from_setup(std::string_view setup) {
     ByteReader reader{bytes_of(setup)};
     const auto field = [&](std::size_t size) { return static_cast<unsigned>(reader.number(size)); };
-    const FlacLayout layout{field(3), field(1), field(1), field(2), field(1)};
+    FlacLayout layout{field(3), field(1), field(1), field(2), field(1)};
+    if (!reader.rest().empty()) layout.channel_mask = field(4);
     const bool sound = reader && layout.channels >= 1 && layout.channels <= limits::channels && layout.bits >= 4 &&
                        layout.bits <= 32 && layout.longest_block >= 16 && layout.highest_order <= 15;
     return sound ? std::optional{layout} : std::nullopt;
@@ -78,6 +79,7 @@ std::string FlacLayout::setup() const {
     writer.number(bits, 1);
     writer.number(std::min(longest_block, longest_possible_block), 2);
     writer.number(highest_order, 1);
+    if (channel_mask != 0) writer.number(channel_mask, 4);
     return writer.bytes;
 }
 

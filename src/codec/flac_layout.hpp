@@ -17,6 +17,8 @@ struct FlacLayout {
     std::size_t longest_block = 16;
     // Of the partitions of the residual. libFLAC always has room for 6.
     unsigned highest_order = 6;
+    // As a WAV's, or 0. A setup without one is shorter.
+    std::uint32_t channel_mask = 0;
 
     static std::optional<FlacLayout> from_setup(std::string_view setup);
     void make_room_for(std::size_t block);

@@ -69,7 +69,9 @@ void adopt_tempo(ClipFacts& facts, double tempo);
 void adopt_comments(ClipFacts& facts, std::span<const std::string_view> comments);
 // The block that Vorbis and Opus keep them in.
 void adopt_comment_block(ClipFacts& facts, Bytes block);
-// The loop, markers and tempo of a WAV or AIFF file. Fails if the file is shorter than it says.
-Result<> adopt_iff_chunks(ClipFacts& facts, File& file);
+// An ID3v2 tag by itself.
+void adopt_id3_tag(ClipFacts& facts, Bytes tag);
+// The loop, markers, tempo and channel mask of a WAV or AIFF file. Fails if the file is shorter than it says.
+Result<> adopt_iff_chunks(ClipFacts& facts, std::uint32_t& channel_mask, File& file);
 
 }  // namespace attacca

@@ -22,7 +22,15 @@ struct Notes {
     std::map<std::int64_t, FileMarker> markers;
     std::map<std::int64_t, std::string> labels;
     std::optional<std::pair<std::int64_t, std::int64_t>> loop_markers;
+    std::string id3;
 };
+
+std::uint32_t read_channel_mask(ByteReader chunk) {
+    constexpr std::int64_t extensible = 0xFFFE;
+    const bool has_one = chunk.number(2) == extensible;
+    chunk.take(18);
+    return has_one ? static_cast<std::uint32_t>(chunk.number(4)) : 0;
+}
 
 void read_sampler(ByteReader chunk, ClipFacts& facts) {
     chunk.take(28);
@@ -88,6 +96,13 @@ void adopt_notes(ClipFacts& facts, Notes& notes) {
         notes.markers.erase(loop->first);
         notes.markers.erase(loop->second);
     }
+    if (!notes.id3.empty()) {
+        // The file's own chunks are the more exact.
+        const ClipFacts own = facts;
+        adopt_id3_tag(facts, bytes_of(notes.id3));
+        if (own.tempo) facts.tempo = own.tempo;
+        if (own.loop) facts.loop = own.loop;
+    }
     for (const auto& [id, marker] : notes.markers) {
         if (marker.frame >= facts.frames || facts.markers.size() >= limits::markers_in_file) continue;
         const std::string& label = notes.labels[id];
@@ -99,12 +114,13 @@ void adopt_notes(ClipFacts& facts, Notes& notes) {
 
 }  // namespace
 
-Result<> adopt_iff_chunks(ClipFacts& facts, File& file) {
+Result<> adopt_iff_chunks(ClipFacts& facts, std::uint32_t& channel_mask, File& file) {
     const auto read = [&](std::int64_t offset, std::int64_t size) {
         std::string bytes(static_cast<std::size_t>(size), '\0');
         return file.read(offset, std::as_writable_bytes(std::span{bytes})) ? bytes : "";
     };
-    const std::set<std::string_view> wanted{"ds64", "smpl", "cue ", "LIST", "acid", "MARK", "INST"};
+    const std::set<std::string_view> wanted{"ds64", "smpl", "cue ", "LIST", "acid",
+                                            "MARK", "INST", "fmt ", "id3 ", "ID3 "};
     const std::string kind = read(0, std::min<std::int64_t>(4, file.size()));
     const std::endian order = kind == "RIFX" || kind == "FORM" ? std::endian::big : std::endian::little;
     Notes notes;
@@ -127,6 +143,8 @@ Result<> adopt_iff_chunks(ClipFacts& facts, File& file) {
         const std::string body = wanted.contains(id) && size <= largest_chunk ? read(offset, size) : "";
         ByteReader chunk{bytes_of(body), order};
         if (id == "ds64" && chunk.take(8).size() == 8) long_data_size = chunk.number(7);
+        if (id == "fmt ") channel_mask = read_channel_mask(chunk);
+        if (id == "id3 " || id == "ID3 ") notes.id3 = body;
         if (id == "smpl") read_sampler(chunk, facts);
         if (id == "cue ") read_cues(chunk, notes);
         if (id == "LIST") read_labels(chunk, order, notes);

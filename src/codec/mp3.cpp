@@ -118,8 +118,8 @@ private:
         if (mpg123_framebyframe_decode(stream_.get(), &number, &audio, &size) != MPG123_OK || audio == nullptr)
             return {};
         const std::size_t frames = size / sizeof(float) / static_cast<std::size_t>(stream_.channels);
-        return store_stereo(Channels::interleaved(reinterpret_cast<const float*>(audio), stream_.channels),
-                            ChannelOrder::wave, std::min(frames, most_frames), Storage::roomy_shorts, stored_.data());
+        return store_stereo(Channels::interleaved(reinterpret_cast<const float*>(audio), stream_.channels), {},
+                            std::min(frames, most_frames), Storage::roomy_shorts, stored_.data());
     }
 
     Bytes silence_;
@@ -172,6 +172,9 @@ void adopt_id3(ClipFacts& facts, const Mp3Stream& stream) {
 }
 
 }  // namespace
+
+// mpg123 reads the tag while it looks for a first frame.
+void adopt_id3_tag(ClipFacts& facts, Bytes tag) { adopt_id3(facts, Mp3Stream{tag, 0}); }
 
 OpenedCodec open_mp3(std::string setup) {
     if (Mp3Decoder{bytes_of(setup)}.frames_in_packet() == 0) return fail(no_audio);

@@ -71,7 +71,7 @@ public:
         if (packet.empty()) return {};
         const int frames = opus_multistream_decode_float(
             state_, data_of(packet), static_cast<opus_int32>(packet.size()), samples_.data(), longest_packet, 0);
-        return store_stereo(Channels::interleaved(samples_.data(), channels_), ChannelOrder::vorbis,
+        return store_stereo(Channels::interleaved(samples_.data(), channels_), vorbis_speakers(channels_),
                             static_cast<std::size_t>(std::max(frames, 0)), Storage::roomy_shorts, stored_.data());
     }
 

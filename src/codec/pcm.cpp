@@ -18,7 +18,8 @@ bool fits_shorts(const SF_INFO& info) {
     return info.channels <= 2 && std::ranges::count(narrow, info.format & SF_FORMAT_SUBMASK) > 0;
 }
 
-Result<> read_samples(SNDFILE* handle, const SF_INFO& info, Storage storage, const Buffer& into) {
+Result<> read_samples(SNDFILE* handle, const SF_INFO& info, const Speakers& speakers, Storage storage,
+                      const Buffer& into) {
     constexpr const char* unreadable = "it could not be read to its end";
     if (storage == Storage::shorts && info.channels == 2) {
         if (sf_readf_short(handle, into.as<short>(), info.frames) != info.frames) return fail(unreadable);
@@ -34,8 +35,8 @@ Result<> read_samples(SNDFILE* handle, const SF_INFO& info, Storage storage, con
             return fail(std::format("frame {} is not a number, or is far over full scale; export the file again",
                                     at + ((std::ranges::find_if(batch, faulty) - batch.begin()) / info.channels)));
         }
-        store_stereo(Channels::interleaved(batch.data(), info.channels), ChannelOrder::wave,
-                     static_cast<std::size_t>(frames), storage, into.data() + bytes_in(at, storage));
+        store_stereo(Channels::interleaved(batch.data(), info.channels), speakers, static_cast<std::size_t>(frames),
+                     storage, into.data() + bytes_in(at, storage));
     }
     return {};
 }
@@ -53,14 +54,15 @@ LoadedClip load_pcm(File& file) {
     if (sound.get() == nullptr) return fail(std::format("it cannot be read as WAV or AIFF: {}", sound.cause()));
 
     ClipFacts facts{info.samplerate, info.frames, fits_shorts(info) ? Storage::shorts : Storage::floats};
+    std::uint32_t channel_mask = 0;
     return check_channels(info.channels)
         .and_then([&] { return check_length(facts.rate, facts.frames); })
-        .and_then([&] { return adopt_iff_chunks(facts, file); })
+        .and_then([&] { return adopt_iff_chunks(facts, channel_mask, file); })
         .and_then([&] { return clip_of_samples(facts); })
         .and_then([&](const std::shared_ptr<Clip>& clip) {
-            return read_samples(sound.get(), info, facts.storage, clip->memory).transform([&] {
-                return std::shared_ptr<const Clip>{clip};
-            });
+            return read_samples(sound.get(), info, wave_speakers(info.channels, channel_mask), facts.storage,
+                                clip->memory)
+                .transform([&] { return std::shared_ptr<const Clip>{clip}; });
         });
 }
 

@@ -64,8 +64,8 @@ public:
         if (frames <= 0) return {};
         Channels channels{{}, state_.vi->channels, 1};
         std::copy_n(planes, channels.count, channels.first.begin());
-        return store_stereo(channels, ChannelOrder::vorbis, static_cast<std::size_t>(frames), Storage::roomy_shorts,
-                            stored_.data());
+        return store_stereo(channels, vorbis_speakers(channels.count), static_cast<std::size_t>(frames),
+                            Storage::roomy_shorts, stored_.data());
     }
 
 private:

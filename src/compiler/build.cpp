@@ -37,6 +37,14 @@ void read_range(Build& build, const Value& entry, Condition& condition) {
     if (range->first > parameter.high || range->second < parameter.low) {
         entry.error(std::format("'{}' stays within [{}, {}], so it never reaches [{}, {}]", entry.key(), parameter.low,
                                 parameter.high, range->first, range->second));
+    } else if (range->first < parameter.low || range->second > parameter.high) {
+        const auto slip = parse_number(std::format("{}.{}", range->first, range->second));
+        entry.warning(
+            std::format("'{}' stays within [{}, {}], so [{}, {}] reaches past it{}", entry.key(), parameter.low,
+                        parameter.high, range->first, range->second,
+                        slip && *slip < parameter.high
+                            ? std::format("; if that is a decimal comma, write [{}, {}]", *slip, parameter.high)
+                            : ""));
     }
     condition.ranges.push_back({id, range->first, range->second});
 }
@@ -154,19 +162,26 @@ Condition Build::condition(const Value& value, std::size_t depth) {
     return result;
 }
 
-std::optional<Mapping> Build::mapping(const Value& parameter, const Value& points, double low, double high) const {
+std::optional<Mapping> Build::mapping(const Value& parameter, const Value& points, std::string_view unit, double low,
+                                      double high) const {
     Mapping result{parameter.reference(score.parameters, "parameter"), {}};
     for (const Value& item : points.items()) {
-        const auto point = item.pair();
-        if (!point || !item.items().back().number(low, high)) return std::nullopt;
-        if (!result.points.empty() && point->first <= result.points.back().in) {
+        const std::vector<Value> both = item.items();
+        if (both.size() != 2) {
+            std::ignore = item.pair();
+            return std::nullopt;
+        }
+        const auto in = both[0].number();
+        const auto out = unit.empty() ? both[1].number(low, high) : both[1].quantity(unit, low, high);
+        if (!in || !out) return std::nullopt;
+        if (!result.points.empty() && *in <= result.points.back().in) {
             item.error("the points must be in rising order of the parameter");
             return std::nullopt;
         }
-        if (result.parameter && score.parameters[result.parameter].clamped(point->first) != point->first) {
-            item.warning(std::format("'{}' never reaches {:g}", score.parameters.name(result.parameter), point->first));
+        if (result.parameter && score.parameters[result.parameter].clamped(*in) != *in) {
+            item.warning(std::format("'{}' never reaches {:g}", score.parameters.name(result.parameter), *in));
         }
-        result.points.push_back({point->first, point->second});
+        result.points.push_back({*in, *out});
     }
     if (points && result.points.size() < 2)
         points.error("a curve needs two points or more, such as [[0, -60], [1, 0]]");

@@ -39,7 +39,8 @@ struct Build {
     Music music(const Value& value) const;
     BusId bus(const Value& value, BusId otherwise) const;
     Condition condition(const Value& value, std::size_t depth = 0);
-    std::optional<Mapping> mapping(const Value& parameter, const Value& points, double low, double high) const;
+    std::optional<Mapping> mapping(const Value& parameter, const Value& points, std::string_view unit, double low,
+                                   double high) const;
 
     // None, with an error, past the limit.
     template <class T>
@@ -79,7 +80,6 @@ void check_transitions(Build& build);
 void check_tempos(Build& build);
 void check_rule_cycles(Build& build);
 void check_stems_are_used(Build& build, const Value& root);
-void check_reachable(Build& build, const Value& states);
 
 // Markers from the segment's own files, in seconds from the start of bar 1.
 using FoundMarkers = std::vector<std::pair<std::string, double>>;

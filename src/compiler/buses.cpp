@@ -18,8 +18,9 @@ void read_bus(Build& build, const Value& entry, BusId id) {
         entry["parent"].key_error("'master' has no parent");
     }
     bus.gain = entry["gain"].gain().value_or(1);
-    bus.closed = octaves_closed(entry["lowpass"].number(lowest_hertz, highest_hertz).value_or(highest_hertz));
-    if (const auto ceiling = entry["limit"].number(-40, limits::loudest_db)) bus.ceiling = math::gain_of_db(*ceiling);
+    bus.closed = octaves_closed(entry["lowpass"].quantity("Hz", lowest_hertz, highest_hertz).value_or(highest_hertz));
+    if (const auto ceiling = entry["limit"].quantity("dB", -40, limits::loudest_db))
+        bus.ceiling = math::gain_of_db(*ceiling);
 }
 
 bool feeds(const Score& score, BusId bus, BusId other) {
@@ -32,13 +33,13 @@ bool feeds(const Score& score, BusId bus, BusId other) {
 void read_duck(Build& build, const Value& entry, Duck& duck) {
     if (!entry.table_of({"bus", "by", "attack", "release", "key", "threshold", "hold"})) return;
     duck.bus = build.bus(entry["bus"], Score::music_bus);
-    const double by = entry["by"].number().value_or(-6);
+    const double by = entry["by"].quantity("dB", -1e15, 1e15).value_or(-6);
     if (by > 0) entry["by"].error(std::format("a duck turns its bus down: write by = {}", -by));
     duck.gain = math::gain_of_db(std::min(by, 0.0));
     duck.attack = build.duration(entry["attack"]).value_or(Duration{0.3});
     duck.release = build.duration(entry["release"]).value_or(Duration{0.5});
     duck.key = build.bus(entry["key"], {});
-    duck.threshold = math::gain_of_db(entry["threshold"].number(-59, 0).value_or(-40));
+    duck.threshold = math::gain_of_db(entry["threshold"].quantity("dB", -59, 0).value_or(-40));
     duck.hold = build.duration(entry["hold"]).value_or(Duration{0.25});
     if (duck.key && feeds(build.score, duck.bus, duck.key)) {
         entry["key"].error("the key bus carries the bus that is ducked, so the duck would trigger itself");
@@ -69,12 +70,12 @@ void read_curves(Build& build, const Value& section) {
         const Value parameter = entry.required("parameter");
         if (entry["stem"] && entry["level"] && !entry["bus"] && !entry["lowpass"]) {
             const StemId stem = entry["stem"].reference(score.stems, "stem");
-            const auto curve = build.mapping(parameter, entry["level"], -200, limits::loudest_db);
+            const auto curve = build.mapping(parameter, entry["level"], "dB", -200, limits::loudest_db);
             if (!stem || !curve) continue;
             score.stems[stem].drive = score.drives.declare(score.stems.name(stem));
             score.drives[score.stems[stem].drive].curves.push_back(*curve);
         } else if (entry["lowpass"] && !entry["stem"] && !entry["level"]) {
-            auto curve = build.mapping(parameter, entry["lowpass"], lowest_hertz, highest_hertz);
+            auto curve = build.mapping(parameter, entry["lowpass"], "Hz", lowest_hertz, highest_hertz);
             if (!curve) continue;
             for (Mapping::Point& point : curve->points) point.out = octaves_closed(point.out);
             score.buses[build.bus(entry["bus"], Score::music_bus)].curves.push_back(*curve);

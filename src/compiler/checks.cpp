@@ -25,15 +25,6 @@ std::set<StemId> stems_heard(const Score& score) {
     return heard;
 }
 
-// The states that the score moves on to by itself from this one, rules aside.
-std::vector<StateId> sequels(const Score& score, StateId state) {
-    const Music music = score.states[state].music;
-    if (music.playlist) return {score.playlists[music.playlist].end};
-    std::vector<StateId> ends;
-    for (const SegmentId id : score.segments_of(music)) ends.push_back(score.segments[id].end);
-    return ends;
-}
-
 }  // namespace
 
 void check_required(Build& build, const Value& list) {
@@ -93,31 +84,6 @@ void check_stems_are_used(Build& build, const Value& root) {
             stem.warning(std::format("the stem '{}' is never heard: no 'mix' and no layer turns it on", stem.key()));
         }
     }
-}
-
-void check_reachable(Build& build, const Value& states) {
-    const Score& score = build.score;
-    // With no rules the game sets every state itself.
-    if (score.rules.empty()) return;
-    std::vector<std::vector<StateId>> leads_to(score.states.slots());
-    std::vector<StateId> waiting{score.start};
-    for (const Rule& rule : score.rules) {
-        if (rule.from.empty()) waiting.push_back(rule.to);
-        for (const StateId from : rule.from) leads_to[from.index].push_back(rule.to);
-    }
-    std::set<StateId> reached;
-    while (!waiting.empty()) {
-        const StateId state = waiting.back();
-        waiting.pop_back();
-        if (!state || !reached.insert(state).second) continue;
-        std::ranges::copy(leads_to[state.index], std::back_inserter(waiting));
-        std::ranges::copy(sequels(score, state), std::back_inserter(waiting));
-    }
-    build.each_declared(build.score.states, states, [&](const Value& entry, StateId id) {
-        if (reached.contains(id)) return;
-        entry.warning(
-            std::format("the state '{}' is unreachable by the rules: it plays only if the game sets it", entry.key()));
-    });
 }
 
 }  // namespace attacca

@@ -1,9 +1,8 @@
 #include "compiler/compiler.hpp"
 
-#include <xxhash.h>
-
 #include <format>
 
+#include "base/checksum.hpp"
 #include "compiler/build.hpp"
 
 namespace attacca {
@@ -110,7 +109,7 @@ std::uint64_t fingerprint(const Score& score, std::string_view text) {
     each_catalog(score, [&](const auto& catalog) {
         for (const auto id : catalog.ids()) facts += std::format(" {}", id.index);
     });
-    return XXH3_64bits(facts.data(), facts.size());
+    return checksum_of(bytes_of(facts));
 }
 
 }  // namespace
@@ -141,7 +140,6 @@ std::shared_ptr<Score> compile(ScoreSource& source, const OpenFile& open, Diagno
     if (diagnostics.errors() > 0) return nullptr;
 
     check_stems_are_used(build, root);
-    check_reachable(build, root["states"]);
     score->pace = default_pace(build);
     score->fingerprint = fingerprint(*score, source.text);
     return score;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <sstream>
 
+#include <format>
 #include "base/text.hpp"
 #include "compiler/toml_library.hpp"
 
@@ -45,34 +46,31 @@ Node converted(const toml::node& value, std::string_view key, int depth) {
     return node;
 }
 
-// Hands the node to `put` as a value of the TOML library's.
-template <class Put>
-void with_value(const Node& node, Put put);
-
-toml::table table_of(const Node& node) {
-    toml::table table;
-    for (const Node& entry : node.children) {
-        with_value(entry, [&](auto value) { table.insert(entry.key, std::move(value)); });
-    }
-    return table;
+// The TOML library would sort the keys, but their order counts: a segment's first stem gives it its rate.
+std::string key_text(const std::string& key) {
+    constexpr std::string_view bare = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-";
+    return !key.empty() && key.find_first_not_of(bare) == std::string::npos ? key : toml_string(key);
 }
 
-toml::array array_of(const Node& node) {
-    toml::array list;
-    for (const Node& item : node.children) with_value(item, [&](auto value) { list.push_back(std::move(value)); });
-    return list;
-}
+std::string entry_text(const Node& entry);
 
-template <class Put>
-void with_value(const Node& node, Put put) {
+std::string value_text(const Node& node) {
     switch (node.kind) {
-        case Node::Kind::table: put(table_of(node)); break;
-        case Node::Kind::list: put(array_of(node)); break;
-        case Node::Kind::text: put(node.text); break;
-        case Node::Kind::number: put(node.number); break;
-        case Node::Kind::flag: put(node.flag); break;
-        case Node::Kind::other: break;
+        case Node::Kind::table:
+            return std::format("{{ {} }}", joined(node.children | std::views::transform(entry_text), ", "));
+        case Node::Kind::list:
+            return std::format("[{}]", joined(node.children | std::views::transform(value_text), ", "));
+        case Node::Kind::number: return std::format("{}", node.number);
+        case Node::Kind::flag: return std::format("{}", node.flag);
+        default: return toml_string(node.text);
     }
+}
+
+std::string entry_text(const Node& entry) { return key_text(entry.key) + " = " + value_text(entry); }
+
+bool holds_tables(const Node& node) {
+    const auto is_table = [](const Node& child) { return child.kind == Node::Kind::table; };
+    return !node.children.empty() && std::ranges::all_of(node.children, is_table);
 }
 
 // The TOML library's own words seldom name the cause of the commonest slips.
@@ -86,13 +84,20 @@ std::string hint_for(std::string_view text, Place place) {
     if (has("\u201c") || has("\u201d") || has("\u2018")) return "; use straight quotes (\"), not curly ones";
     if (has("\u2212") || has("\u2013")) return "; use a plain hyphen (-) for a minus sign";
     if (has("\u00a0")) return "; the line holds a non-breaking space";
-    if (has("{") && !has("}")) return "; a { table } must be on one line, or be written as a [table] of its own";
     if (has("\\")) return "; write a path with / or in 'single quotes'";
     const std::string_view key = line.substr(0, line.find_first_of("=#\"'"));
     if (std::ranges::any_of(key, [](unsigned char byte) { return byte > 127; }))
-        return "; a name with letters other than A to Z needs \"quotes\"";
-    if (has("=") && !has("\"") && !has("'"))
-        return "; text needs quotes, and a number a decimal point, as in \"2 s\" or 0.5";
+        return "; a name with signs in it needs \"quotes\"";
+    // The value that the fault is in.
+    const std::size_t equals = line.rfind('=', static_cast<std::size_t>(place.column));
+    if (equals == std::string_view::npos) return "";
+    const std::string_view rest = line.substr(equals + 1);
+    const std::string value{trimmed(rest.substr(0, rest.find_first_of("}#")))};
+    const std::string word = lower_case(value.substr(0, value.find_first_of(", ")));
+    if (word == "true" || word == "yes" || word == "on") return "; write true, in lower case";
+    if (word == "false" || word == "no" || word == "off") return "; write false, in lower case";
+    if (!value.starts_with('"') && !value.starts_with('\''))
+        return "; text or a number with a unit needs quotes, and a number a decimal point, as in \"2 s\" or 0.5";
     return "";
 }
 
@@ -168,9 +173,21 @@ std::string toml_string(const std::string& text) {
 }
 
 std::string print_toml(const Node& table) {
-    std::ostringstream text;
-    text << toml::toml_formatter{table_of(table), toml::format_flags::allow_unicode_strings} << '\n';
-    return text.str();
+    std::string top;
+    std::string sections;
+    for (const Node& entry : table.children) {
+        if (!holds_tables(entry)) {
+            top += entry_text(entry) + '\n';
+            continue;
+        }
+        for (const Node& section : entry.children) {
+            sections += entry.kind == Node::Kind::list
+                            ? std::format("\n[[{}]]\n", key_text(entry.key))
+                            : std::format("\n[{}.{}]\n", key_text(entry.key), key_text(section.key));
+            for (const Node& each : section.children) sections += entry_text(each) + '\n';
+        }
+    }
+    return top + sections;
 }
 
 }  // namespace attacca

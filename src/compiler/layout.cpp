@@ -7,6 +7,9 @@
 namespace attacca {
 namespace {
 
+// Audio that runs on for longer than this is the piece going on.
+constexpr double longest_tail = 15;
+
 struct FileLoop {
     double start = 0;
     double end = 0;
@@ -46,7 +49,9 @@ void fit(const Segment& segment, bool at_own_loop_end, const Recording& recordin
     const bool has_release =
         segment.loops && own && own->end < recording.frames &&
         (static_cast<double>(own->end) / recording.rate) - segment.pickup >= segment.length - slack;
-    take.fit = (at_own_loop_end || has_release) && body > segment.length ? Fit::trimmed : Fit::free;
+    const bool goes_on = (segment.loops || segment.end) && body > segment.length + longest_tail;
+    const bool rings = segment.tail ? *segment.tail > 0 : !at_own_loop_end && !has_release && !goes_on;
+    take.fit = !rings && body > segment.length ? Fit::trimmed : Fit::free;
     for (int repeats = 1; repeats <= (segment.pickup > 0 ? 1 : limits::repeats); ++repeats) {
         if (std::abs(body - (segment.length / repeats)) > slack) continue;
         take = {take.clip, Fit::flush, repeats};

@@ -50,7 +50,7 @@ Result<> take_meta(std::int64_t type, Bytes data, double time, Conducting& notes
         notes.meters[time] = {std::vector<int>(static_cast<std::size_t>(count), 1), 1 << power};
     } else if ((type == 0x06 || type == 0x07) && !trimmed(text_of(data)).empty()) {
         if (notes.markers.size() < limits::markers_in_file)
-            notes.markers.emplace(time, as_utf8(trimmed(text_of(data))));
+            notes.markers.emplace(time, as_utf8(trimmed(text_of(data).substr(0, text_of(data).find('\0')))));
     }
     return {};
 }

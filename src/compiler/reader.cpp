@@ -98,9 +98,21 @@ std::optional<bool> Value::flag() const {
 
 std::optional<double> Value::number(double low, double high) const {
     if (!must_be(Node::Kind::number, "a number, without quotes or a unit")) return std::nullopt;
-    if (node_->number >= low && node_->number <= high) return node_->number;
-    error(std::isinf(low) ? std::format("'{}' must be at most {}, not {}", key(), high, node_->number)
-                          : std::format("'{}' must be from {} to {}, not {}", key(), low, high, node_->number));
+    return within(node_->number, low, high);
+}
+
+std::optional<double> Value::within(double value, double low, double high) const {
+    if (value >= low && value <= high) return value;
+    error(std::isinf(low) ? std::format("'{}' must be at most {}, not {}", key(), high, value)
+                          : std::format("'{}' must be from {} to {}, not {}", key(), low, high, value));
+    return std::nullopt;
+}
+
+std::optional<double> Value::quantity(std::string_view unit, double low, double high) const {
+    if (node_ == nullptr || is(Node::Kind::number)) return number(low, high);
+    if (const auto value = parse_quantity(node_->text, unit)) return within(*value, low, high);
+    error(std::format("'{}' must be a number of {}{}", key(), unit,
+                      node_->text.contains(',') ? ", with a decimal point and not a comma" : ""));
     return std::nullopt;
 }
 
@@ -116,7 +128,8 @@ std::optional<std::pair<double, double>> Value::pair() const {
     if (node_ == nullptr) return std::nullopt;
     const std::vector<Value> both = items();
     if (both.size() != 2) {
-        error(std::format("'{}' needs two numbers here, such as [0, 1]", key()));
+        error(std::format("'{}' needs two numbers here, such as [0, 1]{}", key(),
+                          both.size() > 2 ? "; a decimal takes a point, not a comma" : ""));
         return std::nullopt;
     }
     const auto first = both[0].number();
@@ -133,11 +146,11 @@ std::optional<std::pair<double, double>> Value::range() const {
 }
 
 std::optional<float> Value::gain() const {
-    const auto db = number(-std::numeric_limits<double>::infinity(), limits::loudest_db);
+    const auto db = quantity("dB", -std::numeric_limits<double>::infinity(), limits::loudest_db);
     return db ? std::optional{math::gain_of_db(*db)} : std::nullopt;
 }
 
-std::optional<double> Value::tempo() const { return number(limits::slowest_tempo, limits::fastest_tempo); }
+std::optional<double> Value::tempo() const { return quantity("bpm", limits::slowest_tempo, limits::fastest_tempo); }
 
 std::optional<Meter> Value::meter() const {
     const auto written = text();

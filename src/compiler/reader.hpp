@@ -44,6 +44,8 @@ public:
     [[nodiscard]] std::optional<std::string> text() const;
     [[nodiscard]] std::optional<bool> flag() const;
     [[nodiscard]] std::optional<double> number(double low = -1e15, double high = 1e15) const;
+    // A number, or text that holds one and this unit.
+    [[nodiscard]] std::optional<double> quantity(std::string_view unit, double low, double high) const;
     [[nodiscard]] std::optional<int> whole(int low, int high) const;
     [[nodiscard]] std::optional<std::pair<double, double>> pair() const;
     // A pair that does not run backwards.
@@ -91,6 +93,7 @@ private:
 
     template <class T>
     [[nodiscard]] std::optional<T> reported(Result<T> result) const;
+    [[nodiscard]] std::optional<double> within(double value, double low, double high) const;
     [[nodiscard]] bool must_be(Node::Kind kind, std::string_view description) const;
 
     const Node* node_;

@@ -13,7 +13,7 @@ std::optional<Mapping> read_chance(Build& build, const Value& value) {
         return fixed ? std::optional{Mapping{{}, {{0, *fixed}}}} : std::nullopt;
     }
     if (!value.table_of({"parameter", "points"})) return std::nullopt;
-    if (value["points"]) return build.mapping(value.required("parameter"), value["points"], 0, 1);
+    if (value["points"]) return build.mapping(value.required("parameter"), value["points"], "", 0, 1);
     const ParameterId id = value.required("parameter").reference(build.score.parameters, "parameter");
     if (!id) return std::nullopt;
     return Mapping{id, {{build.score.parameters[id].low, 0}, {build.score.parameters[id].high, 1}}};
@@ -76,6 +76,17 @@ Timing read_timing(Build& build, const Value& entry, Segment& segment) {
     if (entry["bars"] && entry["length"]) entry["length"].key_error("a segment takes 'bars' or 'length', not both");
     const auto bars = entry["bars"].number(0.01, limits::bars);
     if (bars && can_count(build, segment, entry["bars"])) timing.length = Position{*bars, {}};
+    if (const Value end = entry["loop_end"]) {
+        if (timing.length) end.key_error("a segment takes one of 'bars', 'length' and 'loop_end'");
+        if (!segment.loops) end.key_error("'loop_end' is where a loop goes round, and this segment does not loop");
+        timing.length = read_position(build, segment, end);
+        segment.tail = 0;
+    }
+    if (const auto tail = entry["tail"].duration();
+        tail && (!tail->musical() || can_count(build, segment, entry["tail"]))) {
+        const double end = timing.length ? segment.grid.seconds_of(*timing.length, segment.sample) : 0;
+        segment.tail = tail->seconds(segment.grid.pace_at(end, {.sample = segment.sample}));
+    }
     return timing;
 }
 
@@ -169,10 +180,27 @@ void warn_of_odd_length(const Score& score, const Value& entry, const Segment& s
     }
 }
 
+// Works back from the segments that play once.
+void find_endings(Score& score) {
+    std::multimap<SegmentId, SegmentId> leading_to;
+    std::vector<SegmentId> waiting;
+    for (const SegmentId id : score.segments.ids()) {
+        const Segment& segment = score.segments[id];
+        for (const Successor& next : segment.successors) leading_to.emplace(next.segment, id);
+        if (!segment.loops && segment.successors.empty()) waiting.push_back(id);
+    }
+    while (!waiting.empty()) {
+        const SegmentId id = waiting.back();
+        waiting.pop_back();
+        if (!std::exchange(score.segments[id].endless, false)) continue;
+        for (auto [each, end] = leading_to.equal_range(id); each != end; ++each) waiting.push_back(each->second);
+    }
+}
+
 void read_segment(Build& build, const Value& entry, Segment& segment) {
     const bool has_audio =
         entry.table_of({"file", "stems", "bars", "length", "pickup", "tempo", "meter", "changes", "midi", "crossfade",
-                        "markers", "loop", "loop_start", "next", "end", "gain", "bus"}) &&
+                        "markers", "loop", "loop_start", "loop_end", "tail", "next", "end", "gain", "bus"}) &&
         read_parts(build, entry, segment);
     build.incomplete |= !has_audio;
     read_sequel(build, entry, segment);
@@ -200,6 +228,7 @@ void read_segments(Build& build, const Value& section) {
     build.each_declared(build.score.segments, section, [&](const Value& entry, SegmentId id) {
         read_segment(build, entry, build.score.segments[id]);
     });
+    find_endings(build.score);
 }
 
 }  // namespace attacca

@@ -2,6 +2,9 @@
 
 // toml++, with two faults of its version 3.3 taken out. Either would make a typing slip undefined behaviour.
 
+// For TOML 1.1, in which an inline table may span lines.
+#define TOML_ENABLE_UNRELEASED_FEATURES 1
+
 // It asserts, or with NDEBUG assumes, things that a faulty table header makes false. It checks them again after.
 #pragma push_macro("NDEBUG")
 #undef NDEBUG

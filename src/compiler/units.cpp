@@ -40,6 +40,11 @@ std::optional<int> whole_number(std::string_view text, int most) {
 
 Result<Duration> parse_duration(std::string_view text) {
     text = trimmed(text);
+    if (text.contains(':')) {
+        const auto seconds = parse_clock_time(text);
+        if (seconds && *seconds <= limits::longest_seconds) return Duration{*seconds};
+        return fail(std::format(R"('{}' is not a time such as "1:23.25", in minutes and seconds)", text));
+    }
     const std::size_t digits = std::min(text.find_first_not_of("0123456789.,+-"), text.size());
     const auto amount = parse_number(text.substr(0, digits));
     if (!amount) {
@@ -75,6 +80,21 @@ Result<Position> parse_position(std::string_view text) {
             std::format(R"('{}' is not a position such as "bar 5" or "bar 5 beat 2"; both count from 1)", text));
     }
     return Position{*bar - 1.0, {beat - 1, Unit::beats}};
+}
+
+std::optional<double> parse_quantity(std::string_view text, std::string_view unit) {
+    std::string number = lower_case(text);
+    // As word processors write them.
+    for (const auto& [written, plain] :
+         {std::pair<std::string_view, std::string_view>{"\u2212", "-"}, {"\u00a0", " "}}) {
+        if (const std::size_t at = number.find(written); at != std::string::npos)
+            number.replace(at, written.size(), plain);
+    }
+    std::string_view rest = trimmed(number);
+    if (rest.ends_with(lower_case(unit))) rest.remove_suffix(unit.size());
+    const bool thousands = unit == "Hz" && rest.ends_with('k');
+    if (thousands) rest.remove_suffix(1);
+    return parse_number(trimmed(rest)).transform([&](double value) { return thousands ? 1000 * value : value; });
 }
 
 Result<Meter> parse_meter(std::string_view text) {

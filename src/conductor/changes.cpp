@@ -3,6 +3,7 @@
 #include "conductor/decks.hpp"
 #include "conductor/entry.hpp"
 #include "conductor/levels.hpp"
+#include "conductor/overlap.hpp"
 #include "conductor/stingers.hpp"
 #include "conductor/voices.hpp"
 
@@ -25,7 +26,10 @@ Transition transition_for(const Moment& moment, const Request& request) {
     if (const TransitionId id = moment.score.transition_between(moment.show.state, request.to)) {
         transition = moment.score.transitions[id.index];
     }
-    if (request.cause.kind == Cause::Kind::end) transition.at = {Sync::Kind::end};
+    if (request.cause.kind == Cause::Kind::end) {
+        transition.at = {Sync::Kind::end};
+        if (music_of(moment, request.to) == music_of(moment, moment.show.state)) transition.enter = Enter::start;
+    }
     return transition;
 }
 
@@ -35,7 +39,7 @@ double fade_seconds(const Transition& transition, const std::optional<Duration>&
 
 // The deck that will still be playing `music` at the sync point, be it current or fading out. The fade starts at
 // `when`.
-DeckId deck_playing(const Moment& moment, Music music, const SyncPoint& point, Frame when) {
+DeckId deck_playing(const Moment& moment, Music music, Enter enter, const SyncPoint& point, Frame when) {
     const auto plays = [&](DeckId id, SegmentId segment) {
         const Deck& deck = moment.deck(id);
         if (!deck.used || deck.finished || deck.until != never) return false;
@@ -45,12 +49,31 @@ DeckId deck_playing(const Moment& moment, Music music, const SyncPoint& point, F
     };
     if (!music) return {};
     if (moment.show.current && plays(moment.show.current, point.segment)) return moment.show.current;
+    // What is left of a piece that plays once is not the piece.
+    if (enter != Enter::resume && moment.score.comes_to_an_end(music)) return {};
     for (std::size_t index = 0; index < deck_count; ++index) {
         const DeckId id = DeckId::at(index);
         if (id != moment.show.current && plays(id, moment.deck(id).pass.segment)) return id;
     }
     return {};
 }
+
+// The fades of a transition, for the tempo that is playing or for that of a sync point.
+struct Fades {
+    const Moment& moment;
+    const Transition& transition;
+    bool end_on_point = false;
+
+    [[nodiscard]] double seconds(const std::optional<Duration>& given, Pace at_point) const {
+        return fade_seconds(transition, given, end_on_point ? moment.pace() : at_point);
+    }
+    [[nodiscard]] double in(Pace at_point) const { return seconds(transition.fade_in, at_point); }
+    [[nodiscard]] double out(Pace at_point) const { return seconds(transition.fade_out, at_point); }
+    // Unequal fades say what they mean, even where that is a gap.
+    [[nodiscard]] bool cross(Pace at_point) const {
+        return in(at_point) == out(at_point) && moment.clock.frames(in(at_point)) > moment.clock.cut();
+    }
+};
 
 // False if there is no deck for it yet.
 bool plan_change(const Moment& moment, const Request& request) {
@@ -60,39 +83,53 @@ bool plan_change(const Moment& moment, const Request& request) {
     change.request = request;
     change.transition_line = transition.place.line;
     change.from_silence = !music_is_playing(moment);
-    const bool ends_on_sync = transition.fade_ends_on_sync && !change.from_silence;
-    const double fade_room = ends_on_sync ? std::max(fade_seconds(transition, transition.fade_out, moment.pace()),
-                                                     fade_seconds(transition, transition.fade_in, moment.pace()))
-                                          : 0;
-    SyncPoint point = next_sync_point(moment, transition.at, fade_room);
-    const auto pace = [&] { return ends_on_sync ? moment.pace() : point.pace; };
-    const auto fade = [&](const std::optional<Duration>& given) {
-        return moment.fade_at(point.at.frame(), fade_seconds(transition, given, pace()), transition.curve,
-                              ends_on_sync);
-    };
+    const Fades fades{moment, transition, transition.fade_ends_on_sync && !change.from_silence};
+    const bool between_pieces = !change.from_silence && (music || transition.via);
 
-    change.in = fade(transition.fade_in);
+    double room = fades.end_on_point ? std::max(fades.in({}), fades.out({})) : 0;
+    if (between_pieces && room > 0 && fades.cross({}))
+        room = music_left(moment, moment.show.current, {moment.now}, room);
+    SyncPoint point = next_sync_point(moment, transition.at, room);
     if (!transition.via && transition.enter != Enter::start && transition.enter != Enter::marker) {
-        change.deck = deck_playing(moment, music, point, change.in.start);
+        const double seconds = fades.in(point.pace);
+        const bool comes_early = between_pieces && transition.at.kind == Sync::Kind::end && fades.cross(point.pace) &&
+                                 music_left(moment, moment.show.current, point.at, seconds) == 0;
+        const Fade in = FadeSpan::of(seconds, fades.end_on_point || comes_early).at(moment, point.at.frame(), {});
+        change.deck = deck_playing(moment, music, transition.enter, point, in.start);
     }
-    Frame first_heard = point.at.frame();
+    std::optional<Entry> entry;
     if (!change.deck && (music || transition.via)) {
         change.deck = free_deck(moment);
         if (!change.deck) return false;
         change.new_deck = true;
         // A plain blend takes up music that is still sounding, but starts any other from the top.
         if (request.fade_out || request.fade_in) transition.enter = Enter::start;
-        Entry entry{moment, transition, music};
-        point = next_sync_point(moment, transition.at, std::max(fade_room, entry.pickup()));
-        const bool unfaded = change.from_silence && entry.at_start() && !transition.fade_in;
-        first_heard = moment.clock.after(point.at, -entry.pickup()).frame();
-        change.in = entry.load(change.deck, request.to, point,
-                               unfaded ? 0 : fade_seconds(transition, transition.fade_in, pace()));
+        entry.emplace(moment, transition, music);
+        point = next_sync_point(moment, transition.at, std::max(room, entry->pickup()));
+        entry->aim_at(point);
+    }
+
+    const double pickup = entry ? entry->pickup() : 0;
+    const double fade_in = fades.in(point.pace);
+    const double before_entry = entry ? entry->audio_before(fade_in) : fade_in;
+    FadeSpan in = fades.end_on_point ? FadeSpan{before_entry, 0} : FadeSpan{0, fade_in};
+    FadeSpan out = FadeSpan::of(fades.out(point.pace), fades.end_on_point);
+    if (between_pieces && change.deck != moment.show.current && fades.cross(point.pace)) {
+        const bool at_the_end = transition.at.kind == Sync::Kind::end;
+        in = out = overlap(moment, {fade_in, fades.end_on_point, at_the_end, before_entry, pickup}, point);
+    }
+    const Frame first_heard = moment.clock.after(point.at, -pickup).frame();
+    if (entry) {
+        if (change.from_silence && entry->at_start() && !transition.fade_in) in = {};
+        entry->aim_at(point);
+        change.in = entry->load(change.deck, request.to, point, in);
         if (change.from_silence) point.at = {moment.now};
+    } else {
+        change.in = in.at(moment, point.at.frame(), transition.curve);
     }
     change.sync = point.at;
     change.pace = point.pace;
-    change.out = fade(transition.fade_out);
+    change.out = out.at(moment, point.at.frame(), transition.curve);
     change.commits = std::min({first_heard, point.at.frame(), change.in.start, change.out.start});
     change.lets_ring = change.from_silence || (point.ends_pass && moment.is_cut(change.out));
 
@@ -123,7 +160,7 @@ void fade_out_the_rest(const Moment& moment, const Change& change) {
                        deck.pass.start.frame() == moment.now && voice.begin.frame() >= moment.now;
             });
         }
-        fader.move(moment.now, 0, change.out);
+        moment.glide(fader, 0, change.out);
     }
 }
 
@@ -133,7 +170,7 @@ void commit(const Moment& moment) {
     const bool same_deck = change.deck && change.deck == moment.show.current;
     if (!same_deck) fade_out_the_rest(moment, change);
     if (change.deck && !change.new_deck && !same_deck) {
-        moment.edit_plan().decks[change.deck.index].move(moment.now, 1, change.in);
+        moment.glide(moment.edit_plan().decks[change.deck.index], 1, change.in);
     }
     settle_layers(moment, change.request.to);
     if (!change.deck) return;
@@ -189,14 +226,17 @@ void cancel(const Moment& moment) {
     const Fade back{moment.now, std::max(since, moment.clock.cut()),
                     since > moment.clock.cut() ? change.out.curve : Curve::linear};
     if (show.current) moment.deck(show.current).until = never;
-    if (change.new_deck) {
+    // Music that has begun to fade in is from now on music that is fading out.
+    const bool fades_back = !change.new_deck || (!moment.is_cut(change.in) && change.in.start < moment.now);
+    if (!fades_back) {
         const Frames room = std::max(change.sync.frame() - moment.now, moment.clock.cut());
         const Fade pickup_out{moment.now, std::min(room, moment.clock.frames(abandoned_pickup_seconds))};
-        abandon_deck(moment, change.deck, moment.is_cut(change.in) ? pickup_out : back);
+        abandon_deck(moment, change.deck, pickup_out);
     }
     if (!change.committed) return;
 
-    for (std::size_t index = 0; index < deck_count; ++index) {
+    // A change of mix alone has moved no deck's fader.
+    for (std::size_t index = 0; index < deck_count && change.deck != show.current; ++index) {
         Fader& fader = moment.edit_plan().decks[index];
         const DeckId id = DeckId::at(index);
         if (id == show.current) {
@@ -204,7 +244,9 @@ void cancel(const Moment& moment) {
         } else if (id != change.deck) {
             // Its own fade, if the cancelled one has not taken over yet.
             if (fader.earlier.to == 0) fader.call_off(moment.now);
-        } else if (!change.new_deck) {
+            if (since > moment.clock.cut() && fader.target() == 0 && !moment.is_cut(fader.later.fade))
+                fader.move(moment.now, 0, back);
+        } else if (fades_back) {
             fader.head_for(moment.now, 0, back);
         }
     }
@@ -223,12 +265,9 @@ bool take_due_steps(const Moment& moment) {
 // How long before the end of the current music a change to `state` must be planned.
 double notice_for(const Moment& moment, StateId state) {
     const Transition transition = transition_for(moment, {state, {Cause::Kind::end}});
-    double notice = moment.score.longest_pickup;
-    if (transition.fade_ends_on_sync) {
-        notice = std::max({notice, fade_seconds(transition, transition.fade_in, moment.pace()),
-                           fade_seconds(transition, transition.fade_out, moment.pace())});
-    }
-    return notice + Moment::horizon_seconds;
+    const double fade = std::max(fade_seconds(transition, transition.fade_in, moment.pace()),
+                                 fade_seconds(transition, transition.fade_out, moment.pace()));
+    return moment.score.longest_pickup + fade + Moment::horizon_seconds;
 }
 
 }  // namespace
@@ -277,7 +316,7 @@ bool follow_ending(const Moment& moment) {
     const Pass& last = deck->pass;
     const StateId next =
         deck->music.playlist ? score.playlists[deck->music.playlist].end : score.segments[last.segment].end;
-    if (!score.states.declared(next) || next == show.state) return false;
+    if (!score.states.declared(next)) return false;
     const double notice = last.segment ? notice_for(moment, next) : 0;
     if (!moment.due(moment.clock.after(last.end(moment.clock), -notice).frame())) return false;
     if (plan_change(moment, {next, {Cause::Kind::end}})) return true;

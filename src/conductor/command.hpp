@@ -33,6 +33,7 @@ struct Command {
         pause,
         resume,
         restore,
+        cancel,
         swap,
     };
 

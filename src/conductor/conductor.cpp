@@ -34,12 +34,7 @@ void forget(const Moment& moment, StateId only) {
 }
 
 void jump(const Moment& moment, Pass pass, double position) {
-    const Segment& segment = moment.score.segments[pass.segment];
-    // Past the end is where the loop would have got to.
-    if (position >= segment.length) {
-        position = segment.loop_start + std::fmod(position - segment.loop_start, segment.length - segment.loop_start);
-    }
-    enter_at(moment.score, pass, wrapped(segment, position));
+    enter_near(moment.score, moment.deck(moment.show.current).music, pass, position);
     pass.start = {moment.now};
     plan_again(moment);
     relocate_deck(moment, moment.show.current, pass);
@@ -104,6 +99,14 @@ void Conductor::apply(const Command& command, Frame now) {
             show_.seek_marker = command.id<MarkerName>();
             break;
         default: break;
+    }
+}
+
+void Conductor::fall_silent(Frame now) {
+    const Moment moment = at(now);
+    moment.edit_plan().voices.clear();
+    for (std::size_t index = 0; index < deck_count; ++index) {
+        if (DeckId::at(index) != show_.current) show_.decks[index].used = false;
     }
 }
 

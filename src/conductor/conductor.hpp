@@ -25,6 +25,8 @@ public:
     // In place of the start state: has a new performance be in `state` already, so far into one of its segments.
     void begin_in(StateId state, SegmentId segment, double position, bool finished);
 
+    // After a stop, drops what is still fading out.
+    void fall_silent(Frame now);
     // When a cut must start to end on the next bar line. With no bars to count, now.
     [[nodiscard]] Frame cut_to_next_bar(Frame now);
     // Whether the score has what the command names.

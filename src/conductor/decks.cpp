@@ -149,9 +149,4 @@ Pass place_of_deck(const Moment& moment, const Deck& deck) {
     return place;
 }
 
-double wrapped(const Segment& segment, double position) {
-    const double inside = position - (std::floor(position / segment.length) * segment.length);
-    return inside > segment.length - (segment.sample / 2) || inside < 1e-9 ? 0 : inside;
-}
-
 }  // namespace attacca

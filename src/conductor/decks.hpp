@@ -15,7 +15,5 @@ void advance_decks(const Moment& moment);
 
 // Where the deck is now, as a pass that starts there.
 Pass place_of_deck(const Moment& moment, const Deck& deck);
-// `position`, brought inside the segment.
-double wrapped(const Segment& segment, double position);
 
 }  // namespace attacca

@@ -31,6 +31,8 @@ Entry::Entry(const Moment& moment, const Transition& transition, Music music)
       destination_(opening_pass(moment.score, music, moment.show.dice.fork(), moment.pace())) {
     const Score& score = moment.score;
     bridge_.bridge = static_cast<bool>(bridge_);
+    // It does not go round, whatever its segment would do.
+    bridge_.fade_out = 0;
     const Marker* marker =
         destination_.segment ? score.segments[destination_.segment].marker(transition.marker) : nullptr;
     if (way_ == Enter::resume) {
@@ -72,35 +74,44 @@ void Entry::resume() {
     enter_at(moment_.score, destination_, wrapped(segment, segment.grid.seconds_of(Count{bar})));
 }
 
-// Has the pass sound for up to `seconds` before its start, and returns how much it could find.
-double Entry::make_room_before(Pass& pass, double seconds) const {
-    if (!pass.segment || pass.with_pickup) return std::min(seconds, lead_in(moment_.score, pass));
-    const Segment& segment = moment_.score.segments[pass.segment];
-    const double loop = segment.length - segment.loop_start;
-    if (way_ == Enter::same && music_.segment && segment.plain_loop() && pass.from < seconds && seconds <= loop &&
-        segment.loop_start == 0) {
-        // The fade begins in the pass before.
-        pass.start = moment_.clock.after(pass.start, -seconds);
-        pass.from += loop - seconds;
-        return seconds;
-    }
-    return pass.lead = std::min(seconds, pass.from + segment.pickup);
+void Entry::aim_at(const SyncPoint& point) {
+    if (way_ != Enter::same || !point.segment) return;
+    const auto& segments = moment_.score.segments;
+    enter_at(moment_.score, destination_,
+             same_place(segments[point.segment], point.position, segments[destination_.segment]));
 }
 
-Fade Entry::load(DeckId deck, StateId state, const SyncPoint& point, double fade_seconds) {
-    const Score& score = moment_.score;
-    const Clock clock = moment_.clock;
-    if (way_ == Enter::same && point.segment) {
-        enter_at(score, destination_,
-                 same_place(score.segments[point.segment], point.position, score.segments[destination_.segment]));
+bool Entry::reaches_into_last_pass(const Pass& pass, double seconds) const {
+    const Segment& segment = moment_.score.segments[pass.segment];
+    return way_ == Enter::same && music_.segment && segment.plain_loop() && segment.loop_start == 0 &&
+           pass.from < seconds && seconds <= segment.length;
+}
+
+double Entry::audio_before(double seconds) const {
+    const Pass& pass = bridge_ ? bridge_ : destination_;
+    if (!pass.segment || pass.with_pickup) return std::min(seconds, lead_in(moment_.score, pass));
+    if (reaches_into_last_pass(pass, seconds)) return seconds;
+    return std::min(seconds, pass.from + moment_.score.segments[pass.segment].pickup);
+}
+
+// Has the pass sound for `seconds` before its start.
+void Entry::make_room_before(Pass& pass, double seconds) const {
+    if (!pass.segment || pass.with_pickup) return;
+    if (reaches_into_last_pass(pass, seconds)) {
+        pass.start = moment_.clock.after(pass.start, -seconds);
+        pass.from += moment_.score.segments[pass.segment].length - seconds;
+    } else {
+        pass.lead = audio_before(seconds);
     }
+}
+
+Fade Entry::load(DeckId deck, StateId state, const SyncPoint& point, FadeSpan span) {
+    const Clock clock = moment_.clock;
     Pass& opening = bridge_ ? bridge_ : destination_;
     opening.start = point.at;
     const bool ends_on_point = transition_.fade_ends_on_sync && music_is_playing(moment_);
-    if (ends_on_point && clock.frames(fade_seconds) > clock.cut())
-        fade_seconds = make_room_before(opening, fade_seconds);
-
-    Fade fade = moment_.fade_at(point.at.frame(), fade_seconds, transition_.curve, ends_on_point);
+    Fade fade = span.at(moment_, point.at.frame(), transition_.curve);
+    if (span.before > 0 && !moment_.is_cut(fade)) make_room_before(opening, span.before);
     if (moment_.is_cut(fade)) {
         opening.lead = 0;
         opening.edge = fade.start < point.at.frame() ? Pass::Edge::ramp_before : Pass::Edge::ramp_after;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "conductor/moment.hpp"
+#include "conductor/overlap.hpp"
 #include "conductor/sync_point.hpp"
 
 namespace attacca {
@@ -17,13 +18,18 @@ public:
     }
     [[nodiscard]] bool at_start() const { return bridge_ || way_ == Enter::start; }
 
+    // Finds the place to enter at, where that depends on the sync point.
+    void aim_at(const SyncPoint& point);
+    // How many of the `seconds` before that place hold audio.
+    [[nodiscard]] double audio_before(double seconds) const;
     // Puts the music on a deck, to land on `point`. Returns the fade that brings it in.
-    Fade load(DeckId deck, StateId state, const SyncPoint& point, double fade_seconds);
+    Fade load(DeckId deck, StateId state, const SyncPoint& point, FadeSpan span);
 
 private:
     [[nodiscard]] Enter default_way() const;
     void resume();
-    double make_room_before(Pass& pass, double seconds) const;
+    [[nodiscard]] bool reaches_into_last_pass(const Pass& pass, double seconds) const;
+    void make_room_before(Pass& pass, double seconds) const;
 
     const Moment& moment_;
     const Transition& transition_;

@@ -42,7 +42,11 @@ Pass place_in_new_version(const Moment& moment, const Deck& deck) {
     Pass pass = pass_reaching(score, deck.music, first, old.segment, moment.clock);
     const bool found = static_cast<bool>(pass);
     if (!found) pass = first;
-    enter_at(score, pass, found ? wrapped(score.segments[pass.segment], old.from) : 0);
+    if (found) {
+        enter_near(score, deck.music, pass, old.from);
+    } else {
+        enter_at(score, pass, 0);
+    }
     pass.start = {moment.now};
     return pass;
 }

@@ -155,7 +155,10 @@ void fade_levels(const Moment& moment, DeckId id, Fade up, Fade down) {
     // Stems in mid-fade start again too, so that all move together and the total power holds.
     each_level(moment, id, [&](Voice& voice, float level) {
         if (voice.level.target() == level && moment.is_cut(voice.level.later.fade)) return;
-        voice.level.move(moment.now, level, level > voice.level.at(moment.now) ? up : down);
+        const Ramp& last = voice.level.later;
+        const double reached =
+            moment.is_cut(last.fade) && last.fade.start <= moment.now ? last.to : voice.level.at(moment.now);
+        moment.glide(voice.level, level, level > reached ? up : down);
     });
 }
 

@@ -54,6 +54,15 @@ struct Moment {
         return fade;
     }
 
+    // As Fader::move, but a fade waits for the end of a cut, or it would start from a level that was only being passed.
+    void glide(Fader& fader, float to, Fade fade) const {
+        const Fade& under_way = fader.later.fade;
+        if (is_cut(fade) || !is_cut(under_way) || under_way.start > now || under_way.end() <= fade.start) {
+            fader.move(now, to, fade);
+        } else {
+            fader.follow_with(to, {under_way.end(), std::max(fade.end() - under_way.end(), clock.cut()), fade.curve});
+        }
+    }
     [[nodiscard]] bool is_cut(const Fade& fade) const { return fade.length <= clock.cut(); }
 };
 

@@ -1,6 +1,7 @@
 #include "conductor/pass.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace attacca {
 namespace {
@@ -103,9 +104,12 @@ Step next_of_segment(const Score& score, SegmentId id, Dice& dice) {
 
 // A loop's own crossfade ends on its seam. A playlist's ends the pass early.
 void make_room_for_crossfade(const Score& score, Pass& pass) {
+    const Segment& segment = score.segments[pass.segment];
     Cursor ahead = pass.cursor;
     const Step next = next_in_playlist(score, ahead);
-    pass.fade_out = score.segments[pass.segment].crossfade;
+    const bool goes_round = pass.cursor.depth == 0 || next.kind == Pass::Kind::looped;
+    pass.to = segment.length;
+    pass.fade_out = goes_round ? segment.crossfade : 0;
     if (!next.segment || next.crossfade.amount == 0) return;
     const double room = std::min(pass.to - pass.from, score.segments[next.segment].length) / 2;
     pass.fade_out = std::min(next.crossfade.seconds(pace_at(score, pass, pass.to)), room);
@@ -122,7 +126,6 @@ void take_step(const Score& score, Pass& pass, const Step& step) {
     }
     const Segment& segment = score.segments[step.segment];
     pass.from = step.kind == Pass::Kind::looped ? segment.loop_start : 0;
-    pass.to = segment.length;
     pass.with_pickup = pass.from == 0;
     if (step.kind == Pass::Kind::looped && segment.crossfade > 0) {
         pass.with_pickup = false;
@@ -153,10 +156,14 @@ Pass pass_after(const Score& score, Music music, const Pass& pass, Clock clock) 
     next.cursor = pass.cursor;
     next.start = pass.end(clock);
     next.pace = pace_at(score, pass, pass.to - (limits::shortest_pass / 2));
-    if (pass.segment && pass.to < score.segments[pass.segment].length) next.fade_in = pass.fade_out;
+    if (pass.segment && pass.to < score.segments[pass.segment].length) {
+        next.fade_in = pass.fade_out;
+        next.fading = pass.segment;
+    }
     take_step(
         score, next,
         music.playlist ? next_in_playlist(score, next.cursor) : next_of_segment(score, pass.segment, next.cursor.dice));
+    if (next.edge == Pass::Edge::blended) next.lead = pass.fade_out;
     return next;
 }
 
@@ -175,11 +182,31 @@ void enter_at(const Score& score, Pass& pass, double position) {
     pass.lead = pass.fade_in = 0;
     if (pass.edge == Pass::Edge::blended) pass.edge = Pass::Edge::ramp_before;
     if (!pass.segment) return;
+    const Segment& segment = score.segments[pass.segment];
+    pass.fading = {};
+    pass.from = 0;
+    make_room_for_crossfade(score, pass);
     pass.from = position;
-    if (position >= pass.to) {
-        pass.to = score.segments[pass.segment].length;
-        pass.fade_out = score.segments[pass.segment].crossfade;
+    if (pass.fade_out == 0 || position <= segment.length - pass.fade_out) return;
+    // Inside a crossfade, the whole of it is fitted into what is left.
+    pass.from = std::min(position, segment.length - segment.sample);
+    pass.fade_out = segment.length - pass.from;
+    if (pass.to < segment.length) pass.to = pass.from;
+}
+
+void enter_near(const Score& score, Music music, Pass& pass, double position) {
+    const Segment& segment = score.segments[pass.segment];
+    if (position >= segment.length - (segment.sample / 2)) {
+        const bool loops = pass_after(score, music, pass, {}).kind == Pass::Kind::looped;
+        const double into_loop = std::fmod(position - segment.loop_start, segment.length - segment.loop_start);
+        position = loops ? wrapped(segment, segment.loop_start + into_loop) : segment.length;
     }
+    enter_at(score, pass, position < 1e-9 ? 0 : position);
+}
+
+double wrapped(const Segment& segment, double position) {
+    const double inside = position - (std::floor(position / segment.length) * segment.length);
+    return inside > segment.length - (segment.sample / 2) || inside < 1e-9 ? 0 : inside;
 }
 
 Pace pace_at(const Score& score, const Pass& pass, double position) {

@@ -52,6 +52,8 @@ struct Pass {
     // Crossfades, in seconds after `from` and before the segment's end.
     double fade_in = 0;
     double fade_out = 0;
+    // The piece that fades out under `fade_in`.
+    SegmentId fading;
     // For a rest: that of the music before it.
     Pace pace;
     Cursor cursor;
@@ -74,6 +76,10 @@ Pass pass_reaching(const Score& score, Music music, Pass pass, SegmentId segment
 // Makes a pass begin at `position`, with no pickup.
 void enter_at(const Score& score, Pass& pass, double position);
 
+// As `enter_at`. A position past the end is where a loop would have got to, and otherwise the end.
+void enter_near(const Score& score, Music music, Pass& pass, double position);
+// `position`, brought inside the segment.
+double wrapped(const Segment& segment, double position);
 Pace pace_at(const Score& score, const Pass& pass, double position);
 // Seconds of audio before the pass's start.
 double lead_in(const Score& score, const Pass& pass);

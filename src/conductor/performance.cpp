@@ -70,6 +70,7 @@ std::size_t voices_needed(const Score& score) {
             double longest = 0;
             for (const Take& take : part.takes)
                 longest = std::max(longest, score.recordings[take.clip.index].seconds());
+            if (segment.tail) longest = std::min(longest, segment.pickup + segment.length + *segment.tail);
             // The passes that can overlap, one that is planned, and one that is being ramped out.
             voices += std::ceil(longest / (segment.length - segment.loop_start)) + 2;
         }

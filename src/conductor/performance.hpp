@@ -38,7 +38,10 @@ struct Deck {
     // The last few changes of level, oldest first, for a stem that first appears in the middle of one.
     std::array<MixChange, 4> mixes{};
 
-    [[nodiscard]] bool reaches(const Pass& coming) const { return coming && coming.start.frame() < until; }
+    // The pass that a loop's crossfade blends in is heard before its start.
+    [[nodiscard]] bool reaches(const Pass& coming) const {
+        return coming && (coming.start.frame() < until || coming.edge == Pass::Edge::blended);
+    }
 };
 
 // Why the music changes.

@@ -43,8 +43,20 @@ std::optional<SyncPoint> point_within(const Moment& moment, const Pass& pass, Sy
     // Whatever rounds to the earliest frame is in time.
     const double from = std::max(pass.position_at(earliest.plus(-0.5), clock), pass.from - (segment->sample / 2));
     const std::optional<double> position = sync_point_from(*segment, sync, from);
-    if (!position || *position >= pass.to - segment->slack()) return std::nullopt;
+    if (!position || *position >= segment->length - segment->slack()) return std::nullopt;
     return point(pass.time_of(*position, clock), *position);
+}
+
+// In the first half of a playlist's crossfade it is still the old piece that the ear counts by.
+Pass piece_still_heard(const Moment& moment, const Pass& pass) {
+    Pass old;
+    if (!pass.fading || moment.clock.seconds_between(pass.start, {moment.now}) >= pass.fade_in / 2) return old;
+    old.kind = Pass::Kind::follows;
+    old.segment = pass.fading;
+    old.start = pass.start;
+    old.from = old.to = moment.score.segments[old.segment].length - pass.fade_in;
+    old.fade_out = pass.fade_in;
+    return old;
 }
 
 }  // namespace
@@ -52,6 +64,21 @@ std::optional<SyncPoint> point_within(const Moment& moment, const Pass& pass, Sy
 bool music_is_playing(const Moment& moment) {
     const Deck* deck = moment.show.current_deck();
     return deck != nullptr && !deck->finished && deck->pass.segment;
+}
+
+double music_left(const Moment& moment, DeckId id, Instant from, double seconds) {
+    const Deck& deck = moment.deck(id);
+    Pass pass = deck.pass;
+    Pass next = deck.next;
+    for (int ahead = 0; ahead < most_passes_ahead; ++ahead) {
+        const double left = moment.clock.seconds_between(from, pass.end(moment.clock));
+        if (left >= seconds) break;
+        // A rest that is over by `from` is no end.
+        if (!next || (!next.segment && next.end(moment.clock).frame() > from.frame())) return std::max(left, 0.0);
+        pass = next;
+        next = pass_after(moment.score, deck.music, pass, moment.clock);
+    }
+    return seconds;
 }
 
 SyncPoint next_sync_point(const Moment& moment, Sync sync, double room) {
@@ -63,11 +90,21 @@ SyncPoint next_sync_point(const Moment& moment, Sync sync, double room) {
     const Deck& deck = moment.deck(moment.show.current);
     Pass pass = deck.pass;
     Pass next = deck.next;
+    if (const Pass old = piece_still_heard(moment, pass); old && sync.kind != Sync::Kind::now) {
+        next = pass;
+        pass = old;
+    }
     for (int ahead = 0; pass && ahead < most_passes_ahead; ++ahead) {
         if (const auto point = point_within(moment, pass, sync, earliest)) return *point;
-        if (const Instant end = pass.end(clock); end.frame() >= earliest.frame()) {
+        const double length = pass.segment ? moment.score.segments[pass.segment].length : pass.to;
+        if (pass.to < length) {
+            // A playlist's next piece starts under this one, which ends where it is heard to end.
+            const Instant end = pass.time_of(length, clock);
+            if (sync.kind != Sync::Kind::now && end.frame() >= earliest.frame())
+                return {end, pass.segment, length, false, pace_at(moment.score, pass, length)};
+        } else if (const Instant end = pass.end(clock); end.frame() >= earliest.frame()) {
             const Pace pace = pace_at(moment.score, next ? next : pass, next ? next.from : pass.to);
-            return next ? SyncPoint{end, next.segment, next.from, true, pace}
+            return next ? SyncPoint{end, next.segment, next.from, pass.fade_out == 0, pace}
                         : SyncPoint{end, pass.segment, pass.to, true, pace};
         }
         pass = next;

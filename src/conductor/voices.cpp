@@ -5,6 +5,8 @@
 namespace attacca {
 namespace {
 
+constexpr double longest_tail_fade = 1;
+
 template <class Test>
 const Voice* latest_voice(const Moment& moment, Test test) {
     const Bounded<Voice>& voices = moment.plan().voices;
@@ -46,7 +48,7 @@ void place_start(const Moment& moment, const Deck& deck, const Pass& pass, Voice
 
     const Pass& previous = pass.serial == deck.next.serial ? deck.pass : deck.next;
     const Voice* before = pass.kind == Pass::Kind::looped ? voice_of(moment, previous, voice.part) : nullptr;
-    const bool seam_was_ramped = before != nullptr && before->out.target() == 0;
+    const bool seam_was_ramped = before != nullptr && before->out.silent_from() <= pass.start.frame() + clock.cut();
     // The pickup of a later pass must not be heard before the deck has come in.
     const Frame earliest = pass.serial == deck.pass.serial ? moment.now : std::max(moment.now, deck.opens);
     if (begin < earliest) {
@@ -76,10 +78,15 @@ void place(const Moment& moment, const Deck& deck, const Pass& pass, const Take&
                                       : pass.time_of(segment.length, clock);
     voice.repeats = take.repeats;
     voice.period = segment.length / take.repeats * clock.rate;
+    const auto fade_out = [&](double end, double seconds) {
+        const Frames length = std::max(clock.cut(), clock.frames(seconds));
+        voice.out = Fader::moving(1, 0, {pass.time_of(end, clock).frame() - length, length, Curve::equal_power});
+    };
     if (pass.fade_out > 0) {
-        const Frames length = std::max(clock.cut(), clock.frames(pass.fade_out));
-        voice.out =
-            Fader::moving(1, 0, {pass.time_of(segment.length, clock).frame() - length, length, Curve::equal_power});
+        fade_out(segment.length, pass.fade_out);
+    } else if (take.fit == Fit::free && segment.tail &&
+               pass.position_at(voice.end, clock) > segment.length + *segment.tail + segment.slack()) {
+        fade_out(segment.length + *segment.tail, std::min(*segment.tail, longest_tail_fade));
     }
     place_start(moment, deck, pass, voice);
 }

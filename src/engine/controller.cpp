@@ -50,7 +50,9 @@ const Bulletin& Controller::catch_up() {
     const Bulletin& bulletin = playing_->bulletins.latest();
     for (Receipt receipt; receipts_ < bulletin.receipts && wires_.receipts.try_dequeue(receipt); ++receipts_) {
         const auto obeyed = outstanding_.extract(receipt.number);
-        if (const auto& cue = obeyed.mapped().to_record) recording_ += print_cue(*cue, receipt.frame);
+        scheduled_ -= obeyed.mapped().scheduled ? 1 : 0;
+        if (const auto& cue = obeyed.mapped().to_record; cue && receipt.frame != never)
+            recording_ += print_cue(*cue, receipt.frame);
     }
     return bulletin;
 }
@@ -144,16 +146,20 @@ Result<Controller::Outstanding> Controller::prepare(const Cue& cue) {
         command->tag = tags_.keep(cue.name);
     }
     Outstanding prepared{{*command, cue.at}};
-    if (settings_.record) prepared.to_record = cue;
+    if (settings_.record && cue.kind != Kind::cancel) prepared.to_record = cue;
     return prepared;
 }
 
 Result<> Controller::post(std::vector<Outstanding> batch) {
-    catch_up();
-    if (outstanding_.size() + batch.size() > limits::commands_waiting) {
-        return fail(std::format("{} commands are already waiting to be rendered", outstanding_.size()),
-                    Fault::queue_full);
-    }
+    const Frame rendered = catch_up().rendered;
+    for (Outstanding& each : batch) each.scheduled = each.dispatch.at > rendered;
+    const auto scheduled = static_cast<std::size_t>(std::ranges::count(batch, true, &Outstanding::scheduled));
+    if (scheduled_ + scheduled > limits::commands_waiting)
+        return fail(std::format("{} commands are already scheduled for later frames", scheduled_), Fault::queue_full);
+    if (const std::size_t live = outstanding_.size() - scheduled_;
+        live + batch.size() - scheduled > limits::commands_waiting)
+        return fail(std::format("{} commands are already waiting to be rendered", live), Fault::queue_full);
+    scheduled_ += scheduled;
     for (Outstanding& each : batch) {
         if (each.stage) {
             loader_.add(each.stage);

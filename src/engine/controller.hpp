@@ -67,9 +67,9 @@ public:
     template <class Read>
     bool poll(Read read) {
         const std::scoped_lock lock{lock_};
-        Event event;
-        if (!wires_.events.try_dequeue(event)) return false;
-        read(event, *newest_->score, names_);
+        const std::optional<Event> event = wires_.events.pop();
+        if (!event) return false;
+        read(*event, *newest_->score, names_);
         return true;
     }
 
@@ -80,6 +80,7 @@ private:
         std::shared_ptr<Stage> stage{};
         std::shared_ptr<const Still> still{};
         std::optional<Cue> to_record{};
+        bool scheduled = false;
     };
 
     const Bulletin& catch_up();
@@ -104,6 +105,7 @@ private:
     // The generation of the first stage that had a score of the game's.
     std::uint64_t registered_from_;
     std::map<std::uint64_t, Outstanding> outstanding_;
+    std::size_t scheduled_ = 0;
     std::uint64_t sent_ = 0;
     std::uint64_t receipts_ = 0;
     NamePool names_;

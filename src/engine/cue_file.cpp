@@ -52,7 +52,8 @@ struct Word {
 
 bool is_blank(char letter) { return letter == ' ' || letter == '\t' || letter == '\r'; }
 
-// Inside quotes a doubled quote stands for one, which leaves backslashes free for paths.
+// Inside quotes a doubled quote stands for one, which leaves backslashes free for paths. A line break is written
+// between two quoted parts, as in "one"\n"two".
 std::optional<std::vector<Word>> words_of(std::string_view line) {
     std::vector<Word> words;
     for (std::size_t at = 0; at < line.size() && line[at] != '#';) {
@@ -70,16 +71,26 @@ std::optional<std::vector<Word>> words_of(std::string_view line) {
             if (close == std::string_view::npos) return std::nullopt;
             word.text += line.substr(at + 1, close - at - 1);
             at = close + 1;
-            if (at < line.size() && line[at] == '"') word.text += '"';
+            const std::string_view rest = line.substr(at);
+            if (rest.starts_with('"')) word.text += '"';
+            if (!rest.starts_with("\\n\"") && !rest.starts_with("\\r\"")) continue;
+            word.text += rest[1] == 'n' ? '\n' : '\r';
+            at += 2;
         }
     }
     return words;
 }
 
 std::string quoted_if_needed(const std::string& name) {
-    if (!name.empty() && name.find_first_of(" \t\r\"#") == std::string::npos) return name;
+    if (!name.empty() && name.find_first_of(" \t\r\n\"#") == std::string::npos) return name;
     std::string text = "\"";
-    for (const char letter : name) text.append(letter == '"' ? 2 : 1, letter);
+    for (const char letter : name) {
+        if (letter == '\n' || letter == '\r') {
+            text += letter == '\n' ? R"("\n")" : R"("\r")";
+        } else {
+            text.append(letter == '"' ? 2 : 1, letter);
+        }
+    }
     return text + '"';
 }
 

@@ -32,7 +32,7 @@ Renderer::Renderer(Wires& wires, Stage& stage, const Settings& settings)
       clock_(settings.clock),
       kernels_(best_kernels()),
       rings_bell_(settings.own_thread),
-      waiting_(limits::commands_waiting) {}
+      waiting_(2 * limits::commands_waiting) {}
 
 void Renderer::receive() {
     const std::uint64_t sent = wires_.commands_sent.load(std::memory_order_acquire);
@@ -89,6 +89,27 @@ void Renderer::finish_restoring() {
     restoring_.reset();
 }
 
+// What was paused is never heard again, so the stop waits until the gate is shut, and then needs no fade.
+void Renderer::finish_stopping() {
+    if (!stopping_ || !frozen()) return;
+    stopping_ = false;
+    stage_->conductor.apply({Command::Kind::stop}, music_now());
+    stage_->conductor.fall_silent(music_now());
+    stage_->mixer.recall(music_now(), {});
+    ++edition_;
+    gate_ = Fader::steady(1);
+}
+
+void Renderer::cancel_scheduled(std::uint64_t before) {
+    waiting_.erase_if([&](Dispatch each) {
+        if (each.at <= now_ || each.number > before) return false;
+        each.at = never;
+        acknowledge(each);
+        return true;
+    });
+    std::ranges::make_heap(waiting_, comes_later);
+}
+
 void Renderer::obey(const Dispatch& dispatch) {
     const Command& command = dispatch.command;
     // What only the new score can obey does not wait for the bar.
@@ -104,7 +125,13 @@ void Renderer::obey(const Dispatch& dispatch) {
         gate_.hurry_to(now_, 0, {now_, clock_.cut()});
         return;
     }
-    if (command.kind == Command::Kind::swap) {
+    if (command.kind == Command::Kind::stop && paused_) {
+        paused_ = false;
+        stopping_ = true;
+        move_gate(0, command.fade_out.value_or(0));
+    } else if (command.kind == Command::Kind::cancel) {
+        cancel_scheduled(dispatch.number);
+    } else if (command.kind == Command::Kind::swap) {
         swap(*dispatch.stage);
     } else if (command.kind == Command::Kind::pause || command.kind == Command::Kind::resume) {
         paused_ = command.kind == Command::Kind::pause;
@@ -120,7 +147,14 @@ void Renderer::obey(const Dispatch& dispatch) {
 
 // Commands wait while a restore fades the old music out, or they would be applied to it and lost.
 void Renderer::obey_due_commands() {
-    for (finish_restoring(); !restoring_ && !waiting_.empty() && waiting_[0].at <= now_; finish_restoring()) {
+    while (true) {
+        finish_restoring();
+        finish_stopping();
+        if (restoring_ || waiting_.empty() || waiting_[0].at > now_) break;
+        if (stopping_) {
+            move_gate(0, 0);
+            break;
+        }
         std::ranges::pop_heap(waiting_, comes_later);
         Dispatch dispatch = waiting_[waiting_.size() - 1];
         waiting_.pop();
@@ -139,7 +173,7 @@ Frame Renderer::conduct() {
     }
     for (Event event : conductor.events()) {
         event.frame = now_;
-        if (!wires_.events.try_enqueue(event)) ++lost_events_;
+        if (!wires_.events.push(event)) ++lost_events_;
     }
     conductor.events().clear();
     if (stage_->desk.next_due() <= now) {
@@ -234,7 +268,8 @@ bool Renderer::run(std::span<const Output> outputs, Frames frames, bool waits_fo
         obey_due_commands();
         stage_->store->wait_for_disk(waits_for_disk);
         Frame stop = std::min({end, now_ + Mixer::longest_slice, reloads_at_});
-        if (!restoring_ && !waiting_.empty()) stop = std::min(stop, waiting_[0].at.value_or(end));
+        if (!restoring_ && !waiting_.empty() && waiting_[0].at > now_)
+            stop = std::min(stop, waiting_[0].at.value_or(end));
         if (!frozen()) stop = std::min(stop, conduct());
         all_named &= mix(outputs, now_ - begin, stop);
         if (frozen()) offset_.count += (stop - now_).count;

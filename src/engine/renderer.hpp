@@ -42,6 +42,8 @@ private:
     void swap(Stage& next);
     void finish_reloading();
     void finish_restoring();
+    void finish_stopping();
+    void cancel_scheduled(std::uint64_t before);
     void acknowledge(const Dispatch& dispatch);
     // Returns the frame on which there is next something to decide.
     Frame conduct();
@@ -62,6 +64,7 @@ private:
     // Closes for a pause or a restore. While it is shut, the music's clock stands still.
     Fader gate_;
     bool paused_ = false;
+    bool stopping_ = false;
     std::optional<Dispatch> restoring_;
     std::optional<Dispatch> reloading_;
     Frame reloads_at_ = never;

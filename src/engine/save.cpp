@@ -1,11 +1,10 @@
 #include "engine/save.hpp"
 
-#include <xxhash.h>
-
 #include <nlohmann/json.hpp>
 
 #include <format>
 
+#include "base/checksum.hpp"
 #include "base/text.hpp"
 #include "compiler/compiler.hpp"
 #include "conductor/coherence.hpp"
@@ -28,7 +27,7 @@ std::string printed(const json& value) { return value.dump(-1, ' ', false, json:
 
 std::string checksum_of(const json& music) {
     const std::string text = printed(music);
-    return std::format("{:016x}", XXH3_64bits(text.data(), text.size()));
+    return std::format("{:016x}", attacca::checksum_of(bytes_of(text)));
 }
 
 using FileFacts = std::array<std::int64_t, 6>;

@@ -9,6 +9,7 @@
 
 #include "base/limits.hpp"
 #include "conductor/command.hpp"
+#include "engine/event_queue.hpp"
 
 namespace attacca {
 
@@ -33,16 +34,17 @@ inline bool comes_later(const Dispatch& one, const Dispatch& other) {
 
 struct Receipt {
     std::uint64_t number = 0;
+    // `never` if it was cancelled.
     Frame frame;
 };
 
 // All that the threads of one engine share. The controller never has more commands out than the queues hold.
 struct Wires {
-    moodycamel::ReaderWriterQueue<Dispatch> commands{limits::commands_waiting};
+    moodycamel::ReaderWriterQueue<Dispatch> commands{2 * limits::commands_waiting};
     // Raised once a whole batch is queued, so that its commands share a frame.
     std::atomic<std::uint64_t> commands_sent{0};
-    moodycamel::ReaderWriterQueue<Receipt> receipts{limits::commands_waiting};
-    moodycamel::ReaderWriterQueue<Event> events{limits::events_waiting};
+    moodycamel::ReaderWriterQueue<Receipt> receipts{2 * limits::commands_waiting};
+    EventQueue events;
     // The stage that has published last. The audio thread is done with all before it.
     std::atomic<std::uint64_t> generation{0};
     // Whether anyone decodes ahead, and the bell that wakes the engine's own worker.

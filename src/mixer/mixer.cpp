@@ -76,10 +76,24 @@ void Mixer::add_lane(BusId bus, int rate) {
 
 void Mixer::follow(const Plan& plan, Frame now) {
     tracks_.clear();
+    const auto rate_of = [&](const Voice& voice) { return score_.recordings[voice.clip.index].rate; };
+    const bool mixes_rates = std::ranges::adjacent_find(plan.voices, std::not_equal_to{}, rate_of) != plan.voices.end();
+    // The voices of one pass share their seams, and lie together.
+    std::array<std::pair<Frame, Seam>, 2> known{{{never, {}}, {never, {}}}};
+    const auto seam = [&](Frame at) {
+        if (known[0].first != at) std::swap(known[0], known[1]);
+        if (known[0].first != at)
+            known[0] = {at, seam_at(at, {plan.voices.begin(), plan.voices.end()}, score_, clock_)};
+        return known[0].second;
+    };
     for (const Voice& voice : plan.voices) {
         const Recording& recording = score_.recordings[voice.clip.index];
         const std::size_t lane = lane_for(voice.bus, recording.rate);
-        if (recording.clip && lane < lanes_.size()) tracks_.push({voice, plan, recording, clock_.rate, lane});
+        if (!recording.clip || lane >= lanes_.size()) continue;
+        Track track{voice, plan, recording, clock_.rate, lane};
+        if (mixes_rates && starts_whole(voice)) track.blend_in(seam(voice.begin.frame()), clock_.rate);
+        if (mixes_rates && stops_whole(voice)) track.blend_out(seam(voice.end.frame()), clock_.rate);
+        tracks_.push(track);
     }
     for (Lane& lane : lanes_) lane.forget_look_ahead(now);
 }

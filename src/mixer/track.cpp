@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include "base/math.hpp"
 
 namespace attacca {
 namespace {
@@ -45,6 +46,29 @@ Track::Track(const Voice& voice, const Plan& plan, const Recording& recording, i
     }
 }
 
+Track::Blend Track::Blend::of(Seam seam, int output_rate, int rate) {
+    const Instant middle = Instant{seam.at}.converted(output_rate, rate);
+    const double reach = seam.reach * rate;
+    return {middle.plus(-reach).whole, middle.plus(reach + 1).whole, middle, reach};
+}
+
+float Track::Blend::risen(Frame frame) const {
+    const double past = static_cast<double>((frame - middle.whole).count) - middle.fraction;
+    return static_cast<float>((1 + math::sin_pi(std::clamp(past / reach, -1.0, 1.0) / 2)) / 2);
+}
+
+void Track::blend_in(Seam seam, int output_rate) {
+    if (seam.at == never) return;
+    rise_ = Blend::of(seam, output_rate, rate_);
+    begin_ = rise_.begin;
+}
+
+void Track::blend_out(Seam seam, int output_rate) {
+    if (seam.at == never) return;
+    fall_ = Blend::of(seam, output_rate, rate_);
+    end_ = fall_.end;
+}
+
 std::pair<Frame, Frame> Track::repeat_at(Frame frame) const {
     const auto count = static_cast<std::size_t>(repeats_);
     std::size_t repeat = 0;
@@ -65,9 +89,13 @@ bool Track::add_audible(float* sum, Frame begin, Frame end, SampleStore& store, 
         // A file that falls a frame or two short of its pass holds its last frame.
         const std::int64_t wanted = (at - anchor).count;
         const Samples samples = store.read(clip_, std::clamp<std::int64_t>(wanted, 0, frames_ - 1));
-        const Frame stop = std::min({last, stretch_.end, repeat_end, at + Frames{wanted < 0 ? 1 : samples.frames}});
+        Frame stop = std::min({last, stretch_.end, repeat_end, at + Frames{wanted < 0 ? 1 : samples.frames}});
+        float scale = sample_scale(samples.storage);
+        if (rise_.holds(at)) scale *= rise_.risen(at);
+        if (fall_.holds(at)) scale *= 1 - fall_.risen(at);
+        stop = std::min(stop, rise_.holds(at) ? at + Frames{1} : std::max(fall_.begin, at + Frames{1}));
         add_samples(kernels, sum + (2 * (at - begin).count), samples, static_cast<std::size_t>((stop - at).count),
-                    stretch_.from(at, sample_scale(samples.storage)), peak);
+                    stretch_.from(at, scale), peak);
         read_up_to_ = samples.data + bytes_in((stop - at).count, samples.storage);
         heard = true;
         at = stop;

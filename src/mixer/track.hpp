@@ -6,6 +6,7 @@
 #include "assets/sample_store.hpp"
 #include "base/platform.hpp"
 #include "dsp/envelope.hpp"
+#include "mixer/seam.hpp"
 #include "plan/plan.hpp"
 #include "score/score.hpp"
 
@@ -15,6 +16,10 @@ namespace attacca {
 class Track {
 public:
     Track(const Voice& voice, const Plan& plan, const Recording& recording, int output_rate, std::size_t lane);
+
+    // Has it blend in, or out, across a seam.
+    void blend_in(Seam seam, int output_rate);
+    void blend_out(Seam seam, int output_rate);
 
     [[nodiscard]] std::size_t lane() const { return lane_; }
     [[nodiscard]] StemId stem() const { return stem_; }
@@ -39,6 +44,19 @@ public:
     bool expect(Frame now, Frame warned, SampleStore& store) const;
 
 private:
+    // A seam, on the file's own frames.
+    struct Blend {
+        Frame begin = never;
+        Frame end = long_ago;
+        Instant middle{};
+        double reach = 0;
+
+        static Blend of(Seam seam, int output_rate, int rate);
+        [[nodiscard]] bool holds(Frame frame) const { return frame >= begin && frame < end; }
+        // The share of what follows the seam.
+        [[nodiscard]] float risen(Frame frame) const;
+    };
+
     // Where the repeat that holds `frame` starts, and where the next does.
     [[nodiscard]] std::pair<Frame, Frame> repeat_at(Frame frame) const;
     bool add_audible(float* sum, Frame begin, Frame end, SampleStore& store, const Kernels& kernels, float* peak);
@@ -58,6 +76,8 @@ private:
     int repeats_;
     std::array<Frame, limits::repeats> anchors_{};
     Frame wakes_;
+    Blend rise_;
+    Blend fall_;
     std::array<Fader, most_faders> faders_;
 };
 

@@ -31,7 +31,7 @@ enum class Fit : std::uint8_t {
     flush,
     // It ends when it ends: it has a tail, or it is short.
     free,
-    // It goes on past its own loop end, and that part is not played.
+    // It goes on past the loop's end, and that part is not played.
     trimmed,
 };
 
@@ -80,9 +80,13 @@ struct Segment {
     double loop_start = 0;
     // The seconds before its end in which it fades into what precedes its loop start.
     double crossfade = 0;
+    // The most that rings on after its end, if the score says.
+    std::optional<double> tail;
     // How long a frame of its first file lasts.
     double sample = 0;
     bool loops = true;
+    // Neither it nor any that can follow it plays once.
+    bool endless = true;
     // Made for a file that no score names.
     bool loose = false;
     // In order of time.

@@ -200,6 +200,9 @@ struct Score {
 
     // None when the default applies.
     [[nodiscard]] TransitionId transition_between(StateId from, StateId to) const;
+    [[nodiscard]] bool comes_to_an_end(Music music) const {
+        return music.playlist ? !playlists[music.playlist].loops : !segments[music.segment].endless;
+    }
     // Each segment that can sound while `music` plays, once.
     [[nodiscard]] std::vector<SegmentId> segments_of(Music music) const;
 };

@@ -28,6 +28,10 @@ void Fader::call_off(Frame now) {
 
 void Fader::move(Frame now, float to, Fade fade) {
     call_off(now);
+    follow_with(to, fade);
+}
+
+void Fader::follow_with(float to, Fade fade) {
     if (later.to == to && later.fade.end() <= fade.start) return;
     earlier = later;
     later = {fade, static_cast<float>(earlier.at(fade.start)), to};

@@ -48,6 +48,8 @@ struct Fader {
     void call_off(Frame now);
     // Replaces any move that has not begun.
     void move(Frame now, float to, Fade fade);
+    // Keeps the last move, even if it has not begun.
+    void follow_with(float to, Fade fade);
     // As `move`, but leaves alone a level that is already on its way to `to`.
     void head_for(Frame now, float to, Fade fade);
     // As `head_for`, unless this fade gets there sooner.

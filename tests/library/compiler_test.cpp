@@ -50,7 +50,6 @@ TEST_F(Compiler, EachKindOfFaultIsRefusedOnItsLine) {
         {"segments.b = { file = 'b.wav', next = 'c' }", "unknown segment 'c'"},
         {"segments.b = {}", "needs a 'file'"},
         {"[=]", "expected bare key"},
-        {"states.höhle = {}", "needs \"quotes\""},
         {R"(segments.b.file = "x\b.wav")", "backslash"},
         {"playlists = { p.items = ['q'], q.items = ['p'] }", "cycle"},
         {"playlists.p.items = [{ rest = 0 }]", "no time"},
@@ -76,7 +75,7 @@ TEST_F(Compiler, EachKindOfFaultIsRefusedOnItsLine) {
         {"buses = { x.parent = 'y', y.parent = 'x' }", "cycle"},
         {"ducks.d.by = 6", "write by = -6"},
         {"ducks.d.key = 'master'", "trigger itself"},
-        {"tempo = '120'", "without quotes"},
+        {"tempo = 'fast'", "a number of bpm"},
         {"tempo = 0", "'tempo' must be from 1 to 1000"},
         {"format = 2", "newer format"},
         {"start = \u201ca\u201d", "straight quotes"},
@@ -102,9 +101,8 @@ TEST_F(Compiler, RulesThatExcludeEachOtherOrWaitAreNoCycle) {
               "");
 }
 
-TEST_F(Compiler, AStateThatTheRulesNeverReachGetsAWarning) {
-    EXPECT_THAT(after_a_sound_start("start = 'a'\nrules = [{ from = 'b', on = 'x', to = 'a' }]"),
-                testing::MatchesRegex("score.toml:3:[0-9]+: warning: the state 'b' is unreachable[^\n]*\n"));
+TEST_F(Compiler, AStateThatOnlyTheGameSetsIsNormal) {
+    EXPECT_EQ(after_a_sound_start("start = 'a'\nrules = [{ from = 'b', on = 'x', to = 'a' }]"), "");
 }
 
 TEST_F(Compiler, LikelySlipsGetAWarning) {

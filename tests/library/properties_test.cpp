@@ -244,11 +244,6 @@ TEST_P(Laws, HoldForARandomScoreAndCommands) {
     EXPECT_EQ(beats, original.frames("beat"));
 }
 
-int rounds() {
-    const char* given = std::getenv("ATTACCA_ROUNDS");
-    return given != nullptr ? std::stoi(given) : 40;
-}
-
 INSTANTIATE_TEST_SUITE_P(Seeded, Laws, testing::Range(0, rounds()));
 
 }  // namespace

@@ -123,6 +123,11 @@ double rms(const Audio& audio) {
 
 double db(double gain) { return 20 * std::log10(std::max(std::abs(gain), 1e-12)); }
 
+int rounds() {
+    const char* given = std::getenv("ATTACCA_ROUNDS");
+    return given != nullptr ? std::stoi(given) : 40;
+}
+
 Story Take::story(const std::string& type) const {
     Story found;
     for (const Heard& event : events) {

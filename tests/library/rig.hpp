@@ -41,6 +41,9 @@ float peak(const Audio& audio);
 double rms(const Audio& audio);
 double db(double gain);
 
+// How many seeds the laws are tried on: ATTACCA_ROUNDS, or 40.
+int rounds();
+
 struct Heard {
     std::string type;
     std::string name;

@@ -90,3 +90,19 @@ def test_the_events_cannot_replace_the_audio(attacca, root):
 def test_share_needs_the_web_engine_or_writes_a_page(attacca, program, root):
     done = subprocess.run([program, "share", root / "examples/action/score.toml", "-o", "a.html"], capture_output=True)
     assert Path("a.html").exists() if done.returncode == 0 else b"scripts/build web" in done.stderr
+
+
+@pytest.mark.parametrize("written", ["strings", "strings.wav", "Strings.ogg", "strings.flac"])
+def test_a_missing_or_wrong_ending_gets_the_file_that_is_there(attacca, written):
+    there = "strings.flac.flac" if written == "strings.flac" else "strings.flac"
+    Path(there).touch()
+    Path("score.toml").write_text(f"segments.a.file = '{written}'")
+    assert f"did you mean '{there}'?" in attacca("check", "score.toml", status=1).stderr
+
+
+def test_warnings_are_shown_by_check_alone(attacca, root):
+    stem = root / "examples/music/Bass.ogg"
+    Path("score.toml").write_text(f"start = 'a'\ntempo = 97\nsegments.a.file = '{stem}'\nstates.a.play = 'a'")
+    assert attacca("check", "score.toml").stderr.count("warning") == 1
+    for command in (["render", "--seconds", 1, "-o", "a.wav"], ["layers"], ["pack", "-o", "a.bank"]):
+        assert "warning" not in attacca(command[0], "score.toml", *command[1:]).stderr

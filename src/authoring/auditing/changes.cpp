@@ -47,8 +47,9 @@ struct Route {
         const Music entered = transition.via ? Music{transition.via, {}} : to;
         const bool picks_up = transition.at.kind != Sync::Kind::now && (transition.via || to != from) &&
                               (transition.via || transition.enter <= Enter::start);
+        const bool overlaps_end = transition.at.kind == Sync::Kind::end && from && score.comes_to_an_end(from);
         return std::max(picks_up ? lead_in(score, opening_pass(score, entered, {}, pace)) : 0,
-                        transition.fade_ends_on_sync ? fade() : 0);
+                        transition.fade_ends_on_sync || overlaps_end ? fade() : 0);
     }
 
     [[nodiscard]] double point_after(const Segment& segment, double position) const {
@@ -98,8 +99,15 @@ struct Trial {
     int line = 0;
 };
 
+const char* advice_on_dip(const Transition& transition) {
+    if (transition.fade_in != transition.fade_out) return "Give the transition one 'fade' for both sides.";
+    if (transition.curve != Curve::equal_power)
+        return "Take out the 'curve': only equal power holds the level of different music.";
+    return "One side is quiet during the fade, or the two are out of phase. Shorten the 'fade', or move it with 'at'.";
+}
+
 // Holds the change against the music going on without it, and against a plain cut.
-std::optional<Weighed> find_dip(const Trial& trial, const std::vector<double>& heard,
+std::optional<Weighed> find_dip(const Trial& trial, const Transition& transition, const std::vector<double>& heard,
                                 const std::shared_ptr<const Score>& with_cuts) {
     Scene staying = trial.scene;
     staying.cues.pop_back();
@@ -115,11 +123,10 @@ std::optional<Weighed> find_dip(const Trial& trial, const std::vector<double>& h
     }
     const auto [depth, step] = deepest;
     if (depth < 5) return std::nullopt;
-    return Weighed{
-        depth,
-        {"level-dip", Severity::warning, std::format("{} dips by {:.0f} dB", trial.where, depth),
-         "Give the transition one 'fade' for both sides, at equal power. If it has that, the two are out of phase.",
-         trial.line, trial.scene.excerpt((static_cast<double>(step) + (steps_in_moment / 2.0)) * level_step)}};
+    return Weighed{depth,
+                   {"level-dip", Severity::warning, std::format("{} dips by {:.0f} dB", trial.where, depth),
+                    advice_on_dip(transition), trial.line,
+                    trial.scene.excerpt((static_cast<double>(step) + (steps_in_moment / 2.0)) * level_step)}};
 }
 
 std::vector<Weighed> check_pair(const Subject& subject, const Pair& pair, const std::shared_ptr<const Score>& with_cuts,
@@ -173,7 +180,8 @@ std::vector<Weighed> check_pair(const Subject& subject, const Pair& pair, const 
                     "Trim the silence from the start of the new music, or give its length as 'pickup'.", trial.line,
                     trial.scene.excerpt(trial.lands)});
     } else if (route.fade() > 0) {
-        if (auto dip = find_dip(trial, moments_of(audio, subject.rate), with_cuts)) found.push_back(std::move(*dip));
+        if (auto dip = find_dip(trial, pair.transition, moments_of(audio, subject.rate), with_cuts))
+            found.push_back(std::move(*dip));
     }
     return found;
 }
