@@ -73,7 +73,7 @@ void adopt_comments(ClipFacts& facts, std::span<const std::string_view> comments
         const std::string_view value = trimmed(comment.substr(equals + 1));
         if (const auto tempo = parse_number(value); tempo && key == "bpm") adopt_tempo(facts, *tempo);
         if (!key.starts_with("loop")) continue;
-        const auto* known = std::ranges::find(loop_tags, key, &Spelling::key);
+        const auto known = std::ranges::find(loop_tags, key, &Spelling::key);
         if (known == loop_tags.end()) {
             facts.warnings.push_back(std::format("its comment '{}' is not a loop tag that Attacca knows", comment));
         } else if (const auto frames = frames_in(value, known->in_milliseconds, facts)) {

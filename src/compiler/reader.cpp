@@ -173,7 +173,7 @@ std::optional<Position> Value::position() const {
 std::optional<std::size_t> Value::choice(std::initializer_list<std::string_view> words) const {
     const auto word = text();
     if (!word) return std::nullopt;
-    const auto* found = std::ranges::find(words, *word);
+    const auto found = std::ranges::find(words, *word);
     if (found != words.end()) return static_cast<std::size_t>(found - words.begin());
     error(unknown_name(key(), *word, words));
     return std::nullopt;

@@ -54,7 +54,7 @@ Result<Duration> parse_duration(std::string_view text) {
     // Word processors, and Option-Space, put this between a number and its unit.
     if (constexpr std::string_view no_break = "\u00a0"; rest.starts_with(no_break)) rest.remove_prefix(no_break.size());
     const std::string word = digits == text.size() ? "s" : lower_case(trimmed(rest));
-    const auto* unit = std::ranges::find_if(unit_names, [&](const UnitName& each) {
+    const auto unit = std::ranges::find_if(unit_names, [&](const UnitName& each) {
         return each.name == word || (each.name.size() > 2 && each.name == word + "s");
     });
     if (unit == unit_names.end()) {

@@ -102,7 +102,7 @@ DeckId free_deck(const Moment& moment) {
     const auto& decks = moment.show.decks;
     if (static_cast<std::size_t>(std::ranges::count(decks, false, &Deck::used)) <= spare_decks)
         cut_quietest_deck(moment);
-    const auto* unused = std::ranges::find(decks, false, &Deck::used);
+    const auto unused = std::ranges::find(decks, false, &Deck::used);
     return unused == decks.end() ? DeckId{} : DeckId::at(static_cast<std::size_t>(unused - decks.begin()));
 }
 

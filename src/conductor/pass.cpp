@@ -32,7 +32,7 @@ std::size_t draw(Dice& dice, const Choices& choices, Allowed allowed) {
 std::size_t draw_item(const Playlist& playlist, Cursor& cursor, Cursor::Level& level) {
     auto& picks = cursor.last_picks;
     const auto id = static_cast<std::uint16_t>(level.playlist.index);
-    auto* last = std::ranges::find(picks, id, &Cursor::LastPick::playlist);
+    auto last = std::ranges::find(picks, id, &Cursor::LastPick::playlist);
     const bool known = last != picks.end();
     const std::size_t item = draw(cursor.dice, playlist.items, [&](std::size_t index) {
         return ((level.drawn[index / 64] >> (index % 64)) & 1U) == 0 && !(known && last->item == index);

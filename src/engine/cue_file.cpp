@@ -110,7 +110,7 @@ public:
         cue.at = time_of(words[0]);
         if (!cue.at) return std::nullopt;
         if (words.size() < 2) return refuse(words[0], "the time needs a command after it, as in '1.5 state combat'");
-        const auto* verb = std::ranges::find(verbs, lower_case(words[1].text), &Verb::word);
+        const auto verb = std::ranges::find(verbs, lower_case(words[1].text), &Verb::word);
         if (verb == verbs.end()) {
             std::vector<std::string_view> known(verbs.size());
             std::ranges::transform(verbs, known.begin(), &Verb::word);
@@ -211,7 +211,7 @@ std::vector<Cue> parse_cues(std::string_view text, const Score& score, Clock clo
 }
 
 std::string print_cue(const Cue& cue, Frame frame) {
-    const auto* verb = std::ranges::find_if(verbs, [&](const Verb& each) {
+    const auto verb = std::ranges::find_if(verbs, [&](const Verb& each) {
         return each.kind == cue.kind && (each.word == "play") == cue.is_file &&
                (cue.kind != Kind::mute || (each.value != 0) == (cue.value != 0));
     });
