@@ -27,7 +27,7 @@ if(NOT ATTACCA_PERMISSIVE)
   attacca_dependency(mpg123 PACKAGE mpg123 TARGET MPG123::libmpg123 MODULE libmpg123
     SOURCE URL https://www.mpg123.de/download/mpg123-1.32.10.tar.bz2 SOURCE_SUBDIR ports/cmake
            URL_HASH SHA256=87b2c17fe0c979d3ef38eeceff6362b35b28ac8589fbf1854b5be75c9ab6557c
-    BUILDS libmpg123 OPTIONS BUILD_LIBOUT123=OFF BUILD_PROGRAMS=OFF)
+    BUILDS libmpg123 INCLUDE src/include OPTIONS BUILD_LIBOUT123=OFF BUILD_PROGRAMS=OFF)
   # Only the program encodes with it.
   attacca_dependency(libsndfile PACKAGE SndFile TARGET SndFile::sndfile MODULE sndfile
     SOURCE GIT_REPOSITORY ${github}/libsndfile/libsndfile GIT_TAG 1.2.2

@@ -5,7 +5,7 @@ include_guard()
 #   the pkg-config module MODULE
 #   the file HEADER, with the library LIBRARY if one is named
 #   the pinned SOURCE, built with OPTIONS into the targets BUILDS, or else compiled from the file COMPILES
-# A dependency with neither BUILDS nor COMPILES is only headers, which its source holds in INCLUDE.
+# A dependency with neither BUILDS nor COMPILES is only headers. INCLUDE is where its source holds them, if no target says.
 # HEADERS_UNDER is the folder that its headers get when it is installed, in which other libraries look for them.
 function(attacca_dependency name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "PACKAGE;TARGET;MODULE;HEADER;LIBRARY;INCLUDE;COMPILES;HEADERS_UNDER" "SOURCE;BUILDS;OPTIONS")
@@ -100,7 +100,7 @@ function(attacca_fetch)
   # libsndfile names this folder without making it, which an imported target does not allow.
   file(MAKE_DIRECTORY ${binary}/include)
 
-  if(NOT arg_BUILDS)
+  if(arg_INCLUDE OR NOT arg_BUILDS)
     target_include_directories(${dependency} INTERFACE ${source}/${arg_INCLUDE})
   endif()
   if(arg_COMPILES)

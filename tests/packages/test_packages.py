@@ -142,7 +142,8 @@ def test_the_library_for_csharp_and_the_add_on_need_only_glibc(root, tmp_path):
     (tmp_path / "load.c").write_text(
         "#include <dlfcn.h>\n"
         "int main(int count, char** words) {"
-        '  void* library = dlopen(words[count - 1], RTLD_NOW); return !library || !dlsym(library, "attacca_godot_init"); }'
+        '  void* library = dlopen(words[count - 1], RTLD_NOW);'
+        '  return !library || !dlsym(library, "attacca_godot_init"); }'
     )
     run("gcc", tmp_path / "load.c", "-o", tmp_path / "load")
     in_debian_12(root, "bare-root", [], tmp_path / "load", addon)
@@ -153,6 +154,7 @@ def test_on_a_terminal_the_scripts_ask_before_they_install(root, answer, status)
     ours, theirs = pty.openpty()
     os.write(ours, answer)
     script = '. "$0"; unset ATTACCA_YES; as_root() { echo "$@" >&2; }; need no-such-package'
-    done = subprocess.run(["bash", "-c", script, root / "scripts/common.sh"], stdin=theirs, capture_output=True, text=True)
+    command = ["bash", "-c", script, root / "scripts/common.sh"]
+    done = subprocess.run(command, stdin=theirs, capture_output=True, text=True)
     assert done.returncode == status and "This will install, with apt-get as root: no-such-package" in done.stderr
     assert ("apt-get install" in done.stderr) == (status == 0)
