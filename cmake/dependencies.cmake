@@ -54,7 +54,7 @@ attacca_dependency(fast-float PACKAGE FastFloat TARGET FastFloat::fast_float HEA
 
 if(ATTACCA_BUILD_PROGRAM OR ATTACCA_BUILD_FUZZERS)
   attacca_dependency(libebur128 PACKAGE ebur128 TARGET ebur128::ebur128 MODULE libebur128
-    SOURCE GIT_REPOSITORY ${github}/jiixyj/libebur128 GIT_TAG v1.2.6 BUILDS ebur128)
+    SOURCE GIT_REPOSITORY ${github}/jiixyj/libebur128 GIT_TAG v1.2.6 BUILDS ebur128 INCLUDE ebur128)
   attacca_dependency(kissfft MODULE kissfft-float HEADER kiss_fftr.h LIBRARY kissfft-float
     SOURCE GIT_REPOSITORY ${github}/mborgerding/kissfft GIT_TAG 131.1.0
     BUILDS kissfft OPTIONS KISSFFT_STATIC=ON KISSFFT_TEST=OFF KISSFFT_TOOLS=OFF KISSFFT_PKGCONFIG=OFF)
