@@ -7,7 +7,8 @@ list(TRANSFORM demo_files REPLACE "^(.+)$" "\\1=${PROJECT_SOURCE_DIR}/examples/\
 if(ATTACCA_WEB_ENGINE)
   set(web_files web/attacca.wasm=${ATTACCA_WEB_ENGINE}/attacca.wasm web/NOTICES.txt=${ATTACCA_WEB_ENGINE}/NOTICES.txt)
 endif()
-attacca_embed(${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp ${demo_files} ${studio_files} ${web_files})
+attacca_embed(${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp schema=${PROJECT_SOURCE_DIR}/interface/attacca.schema.json
+              ${demo_files} ${studio_files} ${web_files})
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/system_[a-z]+.cpp$")

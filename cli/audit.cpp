@@ -16,9 +16,9 @@ constexpr std::size_t most_waits_shown = 8;
 void print(const Audit& audit) {
     std::string text;
     for (const Finding& each : audit.findings) {
-        text +=
-            std::format("{}{}: {}: {} [{}]\n    {}\n", audit.path, each.line > 0 ? std::format(":{}", each.line) : "",
-                        name_of(each.severity), each.message, each.kind, each.advice);
+        text += std::format("{}{}: {}: {} [{}]\n    {}\n", audit.file_of(each.line),
+                            each.line.line > 0 ? std::format(":{}", each.line.line) : "", name_of(each.severity),
+                            each.message, each.kind, each.advice);
     }
     std::size_t width = 8;
     for (const Loudness& each : audit.states) width = std::max(width, width_of(each.state) + 2);

@@ -1,8 +1,9 @@
 #include "audition.hpp"
 
-#include <map>
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "commands/command_table.hpp"
 #include "session.hpp"
 
 namespace cli {
@@ -10,16 +11,16 @@ namespace {
 
 // Those that read files are left out, so that the page can reach nothing but the score.
 void send_all(const attacca::Engine& engine, const Audition::Json& commands) {
-    static const std::map<std::string, attacca_command_type> types{
-        {"state", ATTACCA_DO_STATE},     {"stop", ATTACCA_DO_STOP},   {"set", ATTACCA_DO_SET},
-        {"tag", ATTACCA_DO_TAG},         {"untag", ATTACCA_DO_UNTAG}, {"event", ATTACCA_DO_EVENT},
-        {"stinger", ATTACCA_DO_STINGER}, {"seek", ATTACCA_DO_SEEK},   {"duck", ATTACCA_DO_DUCK},
-        {"unduck", ATTACCA_DO_UNDUCK},   {"pause", ATTACCA_DO_PAUSE}, {"resume", ATTACCA_DO_RESUME}};
     for (const auto& command : commands) {
-        const auto type = types.find(command.at("type"));
-        if (type == types.end()) throw Failure{"the studio has no such command"};
+        const auto& specs = attacca::command_specs;
+        const auto spec = std::ranges::find(specs, command.at("type").get<std::string>(), &attacca::CommandSpec::word);
+        if (spec == specs.end() || spec->reads_file || spec->subject() == attacca::Subject::save)
+            throw Failure{"the studio has no such command"};
         const std::string name = command.value("name", "");
-        require(engine.send({.type = type->second, .name = name.c_str(), .value = command.value("value", 0.0)}));
+        const std::string player = command.value("player", "");
+        const double fade = command.value("fade", 0.0);
+        require(engine.send({0, static_cast<attacca_command_type>(spec - specs.begin()), name.c_str(),
+                             command.value("value", 1.0), fade, fade, 0, player.c_str()}));
     }
 }
 

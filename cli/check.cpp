@@ -14,7 +14,7 @@ void add_diagnostics(json& list, const attacca::Report& report) {
     if (!report) return;
     for (const attacca_diagnostic& each : std::span{report->diagnostics, report->count}) {
         list.push_back({{"severity", each.is_error != 0 ? "error" : "warning"},
-                        {"file", report->file},
+                        {"file", report->files[&each - report->diagnostics]},
                         {"line", each.line},
                         {"column", each.column},
                         {"message", each.message}});

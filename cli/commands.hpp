@@ -58,6 +58,7 @@ void check(const Options& options);
 void layers(const Options& options);
 void init(const Options& options);
 void import_score(const Options& options);
+void schema(const Options& options);
 void audit(const Options& options);
 void pack(const Options& options);
 void studio(const Options& options);

@@ -8,7 +8,7 @@
 namespace cli {
 namespace {
 
-constexpr double tour_seconds = 78;
+constexpr double tour_seconds = 90;
 
 // The comment after a cue is its narration.
 std::vector<Remark> remarks_in(std::string_view cues) {

@@ -2,6 +2,7 @@
 #include <format>
 #include <print>
 
+#include "embedded.hpp"
 #include "session.hpp"
 #include "staged_file.hpp"
 #include "terminal.hpp"
@@ -18,11 +19,19 @@ void refuse_to_overwrite(const std::string& path) {
         throw Failure{std::format("'{}' exists, and is left as it is; move it away to get a new one", path)};
 }
 
+void write_schema(const std::string& path) {
+    StagedFile file{path};
+    file.write(embedded_files().at("schema"));
+    file.commit();
+}
+
 void deliver(const attacca::authoring::Draft& draft, const std::string& path) {
     StagedFile file{path};
     file.write(draft.text);
     refuse_to_overwrite(path);
     file.commit();
+    const fs::path schema = native_path(path).parent_path() / attacca::authoring::schema_file;
+    if (std::error_code ignored; !fs::exists(fs::symlink_status(schema, ignored))) write_schema(utf8_path(schema));
     for (const std::string& line : draft.summary) std::println("{}", printable(line));
     for (const std::string& line : draft.caveats) std::println(stderr, "attacca: warning: {}", printable(line));
     std::print(stderr, "{}", printable(draft.diagnostics));
@@ -40,6 +49,11 @@ void init(const Options& options) {
                 return attacca::authoring::draft_for_folder(options.score, path, progress);
             }),
             path);
+}
+
+void schema(const Options& options) {
+    if (!options.output.empty() && options.output != "-") return write_schema(options.output);
+    std::print("{}", embedded_files().at("schema"));
 }
 
 void import_score(const Options& options) {

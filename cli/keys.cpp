@@ -69,7 +69,28 @@ void Keys::nudge(int direction, const attacca::Engine& engine) const {
     engine.set_parameter(slider.name.c_str(), slider.low + (steps * (slider.high - slider.low) / slider_steps));
 }
 
+// False if it is not one of the keys that every score has.
+bool Keys::move(char key, const attacca::Engine& engine) {
+    constexpr int semitones_a_press = 2;
+    constexpr double glide_seconds = 0.2;
+    switch (key) {
+        case '/': pushing_ = !pushing_; break;
+        case '\b':
+        case '\x7f': engine.pop_state(); break;
+        case ',': engine.previous(); break;
+        case '.': engine.skip(); break;
+        case '[':
+        case ']':
+            speed_ = std::clamp(speed_ + (key == ']' ? semitones_a_press : -semitones_a_press), -24, 24);
+            engine.set_speed(std::exp2(speed_ / 12.0), glide_seconds);
+            break;
+        default: return false;
+    }
+    return true;
+}
+
 void Keys::press(char key, const attacca::Engine& engine) {
+    if (move(key, engine)) return;
     if (key == ' ') std::ignore = engine.position().paused != 0 ? engine.resume() : engine.pause();
     if (!sliders_.empty()) {
         if (key == '>' || key == '\t') chosen_ = (chosen_ + 1) % sliders_.size();
@@ -78,6 +99,10 @@ void Keys::press(char key, const attacca::Engine& engine) {
     }
     const auto binding = std::ranges::find(bindings_, key, &Binding::key);
     if (binding == bindings_.end()) return;
+    if (binding->command == ATTACCA_DO_STATE && std::exchange(pushing_, false)) {
+        engine.push_state(binding->name.c_str());
+        return;
+    }
     const bool sent{
         engine.send({.type = binding->on ? binding->opposite : binding->command, .name = binding->name.c_str()})};
     if (sent && binding->opposite != binding->command) binding->on = !binding->on;
@@ -94,6 +119,9 @@ std::vector<std::string> Keys::legend() const {
         }
         lines.back() += entry;
     }
+    lines.push_back(padded("moves", heading_width) +
+                    (pushing_ ? "Press the key of the state to push."
+                              : "[/] push  [⌫] pop  [,] previous  [.] skip  [[] slower  []] faster"));
     lines.push_back(padded("", heading_width) + "[space] pause  [q] quit");
     if (!sliders_.empty())
         lines.back() += std::format("  [↑↓] {}{}", sliders_[chosen_].name, sliders_.size() > 1 ? "  [←→] another" : "");

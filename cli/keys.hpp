@@ -6,7 +6,8 @@
 
 namespace cli {
 
-// A key for each state, event, stinger, tag and duck of a score, and the arrows for its parameters.
+// A key for each state, event, stinger, tag and duck of a score, the arrows for its parameters, and keys that push,
+// pop, skip and change the speed.
 class Keys {
 public:
     // A switch that the score before had too stays as it is.
@@ -32,9 +33,15 @@ private:
 
     void nudge(int direction, const attacca::Engine& engine) const;
 
+    bool move(char key, const attacca::Engine& engine);
+
     std::vector<Binding> bindings_;
     std::vector<Slider> sliders_;
     std::size_t chosen_ = 0;
+    // The next state is pushed.
+    bool pushing_ = false;
+    // In semitones.
+    int speed_ = 0;
 };
 
 }  // namespace cli

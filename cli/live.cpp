@@ -27,6 +27,7 @@ std::string place_line(const attacca_position& place) {
     } else if (*place.segment != '\0') {
         line += std::format("  ·  {:.1f} s", place.seconds);
     }
+    if (place.speed != 1) line += std::format("  ×{:.2f}", place.speed);
     return line + (place.paused != 0 ? "  (paused)" : "");
 }
 
@@ -61,7 +62,15 @@ void add_meters(std::vector<std::string>& lines, const attacca_snapshot& snapsho
 
 std::vector<std::string> picture(const attacca_snapshot& snapshot, std::uint32_t rate,
                                  const std::vector<std::string>& legend) {
-    std::vector<std::string> lines{"", place_line(*snapshot.position), pending_line(*snapshot.position, rate)};
+    std::vector<std::string> lines{""};
+    for (const attacca_position* place : std::span{snapshot.players, snapshot.player_count}) {
+        lines.push_back((snapshot.player_count > 1 ? std::format("{}: ", place->player) : "") + place_line(*place));
+        if (place == snapshot.position || place->pending_frame >= 0) lines.push_back(pending_line(*place, rate));
+    }
+    if (snapshot.pushed.count > 0) {
+        lines.emplace_back("pushed:");
+        for (const char* name : attacca::items(snapshot.pushed)) lines.back() += std::format("  {}", name);
+    }
     add_meters(lines, snapshot);
     if (!legend.empty()) lines.emplace_back();
     lines.insert(lines.end(), legend.begin(), legend.end());

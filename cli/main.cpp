@@ -68,6 +68,11 @@ void add_composers_tools(CLI::App& app, Options& options) {
     import.add_option("-o,--output", options.output, "The score to write")->required()->type_name("SCORE");
     import.callback([&] { cli::import_score(options); });
 
+    CLI::App& schema =
+        *app.add_subcommand("schema", "Print the score's JSON Schema, with which an editor completes a score");
+    schema.add_option("-o,--output", options.output, "Write it to this file")->type_name("FILE");
+    schema.callback([&] { cli::schema(options); });
+
     CLI::App& audit = score_command(
         app, "audit", "Render every seam and change, and report what a listener would object to", options);
     audit.add_flag("--json", options.json, "Print JSON");

@@ -20,6 +20,7 @@ constexpr std::int64_t frames_in_write = 32768;
 std::string line_for(const attacca_event& event) {
     nlohmann::ordered_json line{{"frame", event.frame}, {"type", attacca_event_type_name(event.type)}};
     if (*event.name != '\0') line["name"] = event.name;
+    if (std::string_view{event.player} != "main") line["player"] = event.player;
     if (event.bar > 0) line.update({{"bar", event.bar}, {"beat", event.beat}});
     return json_text(line) + '\n';
 }

@@ -6,7 +6,9 @@
 #include <format>
 #include <nlohmann/json.hpp>
 
+#include <print>
 #include "staged_file.hpp"
+#include "terminal.hpp"
 
 namespace cli {
 namespace {
@@ -75,10 +77,11 @@ std::int64_t Session::send_cues(std::int64_t now, std::int64_t end) {
         if (cue.frame > now && sent_ - passed_ >= most_cues_ahead) return cue.frame;
         const attacca::Status status = engine_.send(cue);
         if (status.code() == ATTACCA_QUEUE_FULL) return std::max(cue.frame, now + 1);
-        if (!status) {
-            throw Failure{std::format("{}: at {:g} s: {}", options_.cues,
-                                      static_cast<double>(cue.frame) / options_.rate, status.message())};
-        }
+        if (status.message().empty()) continue;
+        const std::string message = std::format("{}: at {:g} s: {}", options_.cues,
+                                                static_cast<double>(cue.frame) / options_.rate, status.message());
+        if (!status) throw Failure{message};
+        std::println(stderr, "attacca: warning: {}", printable(message));
     }
     return end;
 }

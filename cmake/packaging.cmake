@@ -40,6 +40,7 @@ install(FILES ${PROJECT_BINARY_DIR}/attacca.pc DESTINATION ${CMAKE_INSTALL_LIBDI
 
 install(FILES LICENSE README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
+install(FILES interface/attacca.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/attacca)
 install(DIRECTORY examples TYPE DOC PATTERN __pycache__ EXCLUDE)
 if(TARGET attacca_program)
   install(TARGETS attacca_program)

@@ -12,7 +12,7 @@ target_compile_definitions(attacca_objects PRIVATE ATTACCA_BUILDING ATTACCA_VERS
 attacca_uses(attacca_objects PUBLIC ${attacca_linked} tomlplusplus nlohmann-json3 readerwriterqueue xxhash fast-float)
 target_link_libraries(attacca_objects PUBLIC Threads::Threads)
 
-attacca_compile_by_folder(attacca_objects api compiler)
+attacca_compile_by_folder(attacca_objects api compiler saves)
 # Highway includes two of these again for each instruction set, and the third undefines a macro.
 set_source_files_properties(base/checksum.cpp codec/rounding.cpp dsp/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

@@ -10,6 +10,8 @@ import { Rules } from "./rules.js";
 import { Timeline } from "./timeline.js";
 import { Transport } from "./transport.js";
 
+const ofOnePlayer = new Set(["seek", "pop", "skip", "previous", "speed"]);
+
 function Banners({ status, lost, mishap }: { status: Status; lost: boolean; mishap: string }) {
   const warnings = status.report?.trim().split("\n") ?? [];
   return (
@@ -39,7 +41,9 @@ function Banners({ status, lost, mishap }: { status: Status; lost: boolean; mish
 
 function Desk({ backend, model, status, lost }: { backend: Backend; model: Model; status: Status; lost: boolean }) {
   const { contract } = model;
-  const { music } = status;
+  const [followed, setFollowed] = useState("main");
+  const music = { ...status.music, ...status.music.players.find(({ player }) => player === followed) };
+  const { player } = music;
   const { workshop } = backend;
   const [mishap, setMishap] = useState("");
   const [tab, setTab] = useState("Layers");
@@ -52,8 +56,8 @@ function Desk({ backend, model, status, lost }: { backend: Backend; model: Model
       (error: Error) => setMishap(error.message),
     );
   const send = (...commands: Command[]) => {
-    if (commands.some(({ type }) => ["state", "event", "seek"].includes(type))) moves.current++;
-    attempt(backend.send(commands));
+    if (commands.some(({ type }) => ["state", "push", "pop", "event", "seek"].includes(type))) moves.current++;
+    attempt(backend.send(commands.map((command) => (ofOnePlayer.has(command.type) ? { ...command, player } : command))));
   };
   const start = (state: string) => {
     moves.current++;
@@ -62,7 +66,7 @@ function Desk({ backend, model, status, lost }: { backend: Backend; model: Model
   const hearChange = (from: string, to: string) => {
     const commands = start(from);
     const move = moves.current;
-    attempt(rehearse(backend, commands, from, to, model.rate, () => moves.current === move));
+    attempt(rehearse(backend, commands, player, from, to, model.rate, () => moves.current === move));
   };
 
   useEffect(() => {
@@ -72,28 +76,32 @@ function Desk({ backend, model, status, lost }: { backend: Backend; model: Model
   // A page that was closed may have left a duck on.
   useEffect(() => send(...contract.ducks.map((name): Command => ({ type: "unduck", name }))), []);
 
+  const ownModel = useMemo(
+    () => ({ ...model, contract: { ...contract, states: contract.states.filter((state) => state.player === player) } }),
+    [model, player],
+  );
   const panel = useMemo(() => {
     if (tab === "Rules") return <Rules contract={contract} state={music.state} send={send} />;
     if (tab === "Audit" && workshop) return <Findings workshop={workshop} model={model} send={send} />;
     return <Layers contract={contract} state={music.state} active={music.active_layers} send={send} />;
-  }, [tab, model, music.state, JSON.stringify(music.active_layers)]);
+  }, [tab, model, player, music.state, JSON.stringify(music.active_layers)]);
 
   return (
     <div class="desk">
       <Transport
         model={model}
-        status={status}
+        status={{ ...status, music }}
         send={send}
         record={
           workshop && (() => attempt(status.recording ? workshop.stopRecording() : workshop.record(start(music.state))))
         }
       />
       <Banners status={status} lost={lost} mishap={mishap} />
-      <Controls contract={contract} music={music} held={held} send={send} />
+      <Controls contract={contract} music={music} held={held} choosePlayer={setFollowed} send={send} />
       <main>
         <Timeline
           backend={backend}
-          model={model}
+          model={ownModel}
           music={music}
           send={send}
           rehearse={status.recording ? undefined : hearChange}

@@ -1,12 +1,14 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 
 import { type Command, type Contract, entry, type Parameter, type Snapshot } from "./model.js";
+import { Moves } from "./moves.js";
 import type { Held } from "./rehearsal.js";
 
 interface Props {
   contract: Contract;
   music: Snapshot;
   held: Held;
+  choosePlayer: (name: string) => void;
   send: (command: Command) => void;
 }
 
@@ -24,7 +26,7 @@ const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 const groups = ["States", "Events", "Stingers", "Tags", "Ducks"];
 const mostUnfiltered = 24;
 
-function controlsOf({ contract, music, held: { ducks }, send }: Props): Control[] {
+function controlsOf({ contract, music, held: { ducks }, send }: Props, pushState?: (name: string) => void): Control[] {
   const button = (group: string, type: Command["type"]) => (name: string) => ({
     group,
     name,
@@ -32,8 +34,9 @@ function controlsOf({ contract, music, held: { ducks }, send }: Props): Control[
   });
   const states = contract.states.map(({ name }) => ({
     ...button("States", "state")(name),
-    on: name === music.state,
-    pending: name === music.pending_state,
+    ...(pushState && { press: () => pushState(name) }),
+    on: music.players.some(({ state }) => state === name),
+    pending: music.players.some((player) => player.pending_state === name),
   }));
   const others: Control[] = [
     ...contract.events.map(button("Events", "event")),
@@ -91,12 +94,17 @@ export function Controls(props: Props) {
   const [filter, setFilter] = useState("");
   const [chosen, setChosen] = useState(0);
   const pane = useRef<HTMLElement>(null);
-  const controls = controlsOf(props);
+  const [pushing, setPushing] = useState(false);
+  const pushState = (name: string) => {
+    setPushing(false);
+    send({ type: "push", name });
+  };
+  const controls = controlsOf(props, pushing ? pushState : undefined);
   const shown = controls.filter(({ name }) => name.toLowerCase().includes(filter.toLowerCase()));
 
   const actionFor = (key: string): (() => void) | undefined => {
     const count = contract.parameters.length;
-    const slider = pane.current?.querySelectorAll<HTMLInputElement>("[type=range]")[chosen];
+    const slider = pane.current?.querySelectorAll<HTMLInputElement>("[aria-label=Parameters] input")[chosen];
     if (key === " ") return () => send({ type: music.paused ? "resume" : "pause" });
     if (key === "/") return () => pane.current?.querySelector<HTMLElement>("[type=search]")?.focus();
     if (slider && (key === "ArrowUp" || key === "ArrowDown")) {
@@ -182,6 +190,7 @@ export function Controls(props: Props) {
           ))}
         </section>
       )}
+      <Moves {...props} pushing={pushing} setPushing={setPushing} />
     </aside>
   );
 }

@@ -29,13 +29,18 @@ export interface Segment {
 export interface State {
   name: string;
   play: string | null;
+  player: string;
   stems: Record<string, { level: number | null; layers: string[] }>;
 }
 
 export interface Rule {
   line: number;
   from: string[];
-  to: string;
+  to: string | null;
+  push: string | null;
+  pop: string | null;
+  stinger: string | null;
+  player: string;
   on: string | null;
   after: string | null;
   when: Condition;
@@ -55,6 +60,8 @@ export interface Contract {
   stems: string[];
   segments: Segment[];
   states: State[];
+  players: { name: string }[];
+  playlists: string[];
   parameters: Parameter[];
   tags: string[];
   events: string[];
@@ -85,7 +92,7 @@ export interface Status {
 }
 
 export interface Audit {
-  findings: { kind: string; severity: string; message: string; advice: string; line: number; playable: boolean }[];
+  findings: { file: string; kind: string; severity: string; message: string; advice: string; line: number; playable: boolean }[];
   states: { name: string; lufs: number | null; true_peak: number | null }[];
 }
 

@@ -8,7 +8,7 @@ export const beforeSeam = (segment: Segment): Command => seekTo(segment.seconds 
 
 /** Where in the segment the pending change will land. */
 export function landing(music: Snapshot, segment: Segment, rate: number): number {
-  const at = music.seconds + (music.pending_frame - music.frame) / rate;
+  const at = music.seconds + (music.speed * (music.pending_frame - music.frame)) / rate;
   if (at <= segment.seconds + 1e-3 || !segment.loops) return Math.min(at, segment.seconds);
   return segment.loop_start + ((at - segment.seconds) % (segment.seconds - segment.loop_start));
 }
@@ -29,6 +29,10 @@ export function situation(music: Snapshot, { ducks, targets }: Held, state: stri
     })),
     ...music.tags.map((name): Command => ({ type: "tag", name })),
     ...[...ducks].map((name): Command => ({ type: "duck", name })),
+    ...music.players
+      .filter((other) => other.player !== music.player && other.state)
+      .map((other): Command => ({ type: "state", name: other.state })),
+    ...music.players.filter(({ speed }) => speed !== 1).map(({ player, speed }): Command => ({ type: "speed", value: speed, player })),
     ...(state ? [{ type: "state", name: state } as const] : []),
   ];
 }
@@ -37,6 +41,7 @@ export function situation(music: Snapshot, { ducks, targets }: Held, state: stri
 export async function rehearse(
   backend: Backend,
   start: Command[],
+  player: string,
   from: string,
   to: string,
   rate: number,
@@ -47,10 +52,11 @@ export async function rehearse(
   await sleep(750 * leadSeconds);
   await ask({ type: "state", name: to });
   await sleep(150);
-  const { music } = await backend.status();
+  const music = (await backend.status()).music.players.find((each) => each.player === player);
+  if (!music) return;
   const wait = (music.pending_frame - music.frame) / rate;
   if (music.pending_state !== to || wait < 2 * leadSeconds) return;
-  await ask({ type: "state", name: from }, seekTo(music.seconds + wait - leadSeconds));
+  await ask({ type: "state", name: from }, { ...seekTo(music.seconds + music.speed * (wait - leadSeconds)), player });
   await sleep(100);
   await ask({ type: "state", name: to });
 }

@@ -1,5 +1,5 @@
 import type { Command, Contract } from "./model.js";
-import { describeRule } from "./wording.js";
+import { describeAction, describeRule } from "./wording.js";
 
 interface Props {
   contract: Contract;
@@ -13,11 +13,11 @@ const longestLabel = 24;
 
 /** States in a row. Rules that lead right arch over it, and those that lead left under it. */
 function Graph({ contract, state, send }: Props) {
-  const edges = contract.rules.flatMap((rule, index) =>
-    (rule.from.length > 0 ? rule.from : [anyState])
-      .filter((from) => from !== rule.to)
-      .map((from) => ({ from, to: rule.to, number: index + 1 })),
-  );
+  const edges = contract.rules.flatMap((rule, index) => {
+    const to = rule.to ?? rule.push;
+    const sources = (rule.from.length > 0 ? rule.from : [anyState]).filter((from) => from !== to);
+    return to ? sources.map((from) => ({ from, to, number: index + 1 })) : [];
+  });
   const named = new Set(edges.flatMap(({ from, to }) => [from, to]));
   const nodes = [anyState, ...contract.states.map(({ name }) => name)].filter((name) => named.has(name));
   const nodeWidth = 16 + 6.5 * Math.min(longestLabel, Math.max(11, ...nodes.map((name) => name.length)));
@@ -78,7 +78,7 @@ export function Rules(props: Props) {
         {rules.map((rule, index) => (
           <li key={index} class={rule.from.length === 0 || rule.from.includes(props.state) ? "" : "faint"}>
             <strong>
-              {rule.from.join(", ") || "any state"} → {rule.to}
+              {rule.from.join(", ") || "any state"} → {describeAction(rule)}
             </strong>{" "}
             {describeRule(rule)} <span class="faint">(line&nbsp;{rule.line})</span>
           </li>

@@ -25,6 +25,12 @@ export function describeRule(rule: Rule): string {
     .join(", ");
 }
 
+export function describeAction(rule: Rule): string {
+  return [rule.to, rule.push && `push ${rule.push}`, rule.pop && `pop ${rule.pop}`, rule.stinger && `♪ ${rule.stinger}`]
+    .filter(Boolean)
+    .join(", ");
+}
+
 export function describeCause(music: Snapshot): string {
   const cause = {
     game: "you asked",

@@ -1,5 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS library/*.cpp)
-add_executable(attacca_tests ${sources})
+add_executable(attacca_tests ${sources} ../src/authoring/bank_writing.cpp)
 target_compile_definitions(attacca_tests PRIVATE EXAMPLES="${PROJECT_SOURCE_DIR}/examples"
                                                  FIXTURES="${PROJECT_SOURCE_DIR}/tests/fixtures")
 target_compile_options(attacca_tests PRIVATE ${attacca_test_options})

@@ -6,7 +6,7 @@ using System.Threading;
 namespace Attacca
 {
 /// <summary>Plays a score. Render is for the audio thread, and the rest for any other.</summary>
-public sealed class Engine : IDisposable
+public sealed partial class Engine : IDisposable
 {
     readonly Native.EngineHandle handle;
     // The engine keeps each name at one address, so following the music every frame makes no garbage.
@@ -44,18 +44,6 @@ public sealed class Engine : IDisposable
         return true;
     }
 
-    public void SetState(string state) => Send(CommandType.State, state);
-    public void PostEvent(string name) => Send(CommandType.Event, name);
-    public void SetParameter(string parameter, double value) => Send(CommandType.Set, parameter, value);
-    public void SetTag(string tag, bool present = true) => Send(present ? CommandType.Tag : CommandType.Untag, tag);
-    public void TriggerStinger(string stinger) => Send(CommandType.Stinger, stinger);
-    public void Duck(string duck) => Send(CommandType.Duck, duck);
-    public void Unduck(string duck) => Send(CommandType.Unduck, duck);
-    public void SetVolume(string bus, double db) => Send(CommandType.Volume, bus, db);
-    public void Pause(double fade = 0) => Send(CommandType.Pause, fadeOut: fade);
-    public void Resume(double fade = 0) => Send(CommandType.Resume, fadeIn: fade);
-    public void Stop(double fade = 0) => Send(CommandType.Stop, fadeOut: fade);
-    public void Restore(string saved) => Send(CommandType.Restore, saved);
     public void Register(Score score) => Native.Check(Native.attacca_engine_register(handle, HandleOf(score)));
     public void Reload(Score score) => Native.Check(Native.attacca_engine_reload(handle, HandleOf(score)));
 
@@ -64,7 +52,7 @@ public sealed class Engine : IDisposable
 
     /// <summary>Any command, for the next block or for a given frame.</summary>
     public void Send(CommandType type, string name = null, double value = 0, double fadeOut = 0, double fadeIn = 0,
-                     long frame = 0)
+                     long frame = 0, string player = null)
     {
         var command = new Native.Command { Size = Native.SizeOf<Native.Command>(),
                                            Type = type,
@@ -72,7 +60,8 @@ public sealed class Engine : IDisposable
                                            Value = value,
                                            FadeOut = fadeOut,
                                            FadeIn = fadeIn,
-                                           Frame = frame };
+                                           Frame = frame,
+                                           Player = Marshal.StringToCoTaskMemUTF8(player) };
         try
         {
             Native.Check(Native.attacca_send(handle, ref command));
@@ -80,6 +69,7 @@ public sealed class Engine : IDisposable
         finally
         {
             Marshal.FreeCoTaskMem(command.Name);
+            Marshal.FreeCoTaskMem(command.Player);
         }
     }
 
@@ -105,21 +95,25 @@ public sealed class Engine : IDisposable
         lock (names)
         {
             Native.Check(Native.attacca_poll_event(handle, ref raw));
-            next = new MusicEvent { Type = raw.Type, Frame = raw.Frame, Name = Name(raw.Name), Bar = raw.Bar,
-                                    Beat = raw.Beat };
+            next = new MusicEvent { Type = raw.Type,           Frame = raw.Frame, Name = Name(raw.Name),
+                                    Player = Name(raw.Player), Bar = raw.Bar,     Beat = raw.Beat };
         }
         return raw.Type != EventType.None;
     }
 
-    public Position GetPosition()
+    /// <summary>That of a player, or of "main".</summary>
+    public Position GetPosition(string player = null)
     {
         var raw = new Native.Position { Size = Native.SizeOf<Native.Position>() };
         lock (names)
         {
-            Native.Check(Native.attacca_get_position(handle, ref raw));
+            Native.Check(Native.attacca_get_position_on(handle, ref raw, Native.Utf8(player)));
             return new Position { Paused = raw.Paused != 0,
                                   Frame = raw.Frame,
+                                  Player = Name(raw.Player),
                                   State = Name(raw.State),
+                                  RequestedState = Name(raw.RequestedState),
+                                  Speed = raw.Speed,
                                   Segment = Name(raw.Segment),
                                   Seconds = raw.Seconds,
                                   Bar = raw.Bar,

@@ -10,12 +10,15 @@ internal static class Native
     const string Library = "attacca";
     const CallingConvention C = CallingConvention.Cdecl;
 
+    // Written by scripts/generate: structs
     [StructLayout(LayoutKind.Sequential)]
     public struct Config
     {
-        public uint Size, Rate;
+        public uint Size;
+        public uint Rate;
         public ulong Seed;
-        public uint CacheMegabytes, Flags;
+        public uint CacheMegabytes;
+        public uint Flags;
         public IntPtr Files;
     }
 
@@ -25,8 +28,11 @@ internal static class Native
         public uint Size;
         public CommandType Type;
         public IntPtr Name;
-        public double Value, FadeOut, FadeIn;
+        public double Value;
+        public double FadeOut;
+        public double FadeIn;
         public long Frame;
+        public IntPtr Player;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -36,7 +42,9 @@ internal static class Native
         public EventType Type;
         public long Frame;
         public IntPtr Name;
-        public int Bar, Beat;
+        public int Bar;
+        public int Beat;
+        public IntPtr Player;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -45,13 +53,24 @@ internal static class Native
         public uint Size;
         public int Paused;
         public long Frame;
-        public IntPtr State, Segment;
+        public IntPtr State;
+        public IntPtr Segment;
         public double Seconds;
-        public int Bar, Beat, BeatsInBar;
-        public double BeatFraction, Tempo;
+        public int Bar;
+        public int Beat;
+        public int BeatsInBar;
+        public double BeatFraction;
+        public double Tempo;
         public IntPtr PendingState;
         public long PendingFrame;
+        public int Cause;
+        public int RuleLine;
+        public int TransitionLine;
+        public IntPtr Player;
+        public IntPtr RequestedState;
+        public double Speed;
     }
+    // End of generated text.
 
     public sealed class ScoreHandle : SafeHandle
     {
@@ -84,6 +103,8 @@ internal static class Native
     [DllImport(Library, CallingConvention = C)]
     static extern IntPtr attacca_last_error();
     [DllImport(Library, CallingConvention = C)]
+    static extern IntPtr attacca_last_warning();
+    [DllImport(Library, CallingConvention = C)]
     static extern void attacca_text_free(IntPtr text);
     [DllImport(Library, CallingConvention = C)]
     static extern void attacca_score_free(IntPtr score);
@@ -113,7 +134,7 @@ internal static class Native
     [DllImport(Library, CallingConvention = C)]
     public static extern Result attacca_poll_event(EngineHandle engine, ref Event next);
     [DllImport(Library, CallingConvention = C)]
-    public static extern Result attacca_get_position(EngineHandle engine, ref Position position);
+    public static extern Result attacca_get_position_on(EngineHandle engine, ref Position position, byte[] player);
     [DllImport(Library, CallingConvention = C)]
     public static extern Result attacca_snapshot_take(EngineHandle engine, out IntPtr snapshot);
     [DllImport(Library, CallingConvention = C)]
@@ -127,6 +148,7 @@ internal static class Native
             throw new AttaccaException(result, Text(attacca_last_error()));
     }
 
+    public static string LastWarning() => Text(attacca_last_warning());
     public static uint SizeOf<T>() => (uint)Marshal.SizeOf<T>();
     public static byte[] Utf8(string text) => text == null ? null : Encoding.UTF8.GetBytes(text + "\0");
     public static string Text(IntPtr text) => Marshal.PtrToStringUTF8(text);

@@ -12,46 +12,6 @@ public enum Result
     NoResources
 }
 
-/// <summary>As attacca_command_type, which says what each reads.</summary>
-public enum CommandType
-{
-    State,
-    Stop,
-    Set,
-    Tag,
-    Untag,
-    Event,
-    Stinger,
-    Seek,
-    Forget,
-    Duck,
-    Unduck,
-    Key,
-    Volume,
-    Mute,
-    Lowpass,
-    Pause,
-    Resume,
-    Restore,
-    PlayFile
-}
-
-public enum EventType
-{
-    None,
-    State,
-    Segment,
-    Loop,
-    Bar,
-    Beat,
-    Marker,
-    Stinger,
-    LayerAdded,
-    LayerRemoved,
-    End,
-    Stop
-}
-
 [Flags]
 public enum EngineOptions : uint
 {
@@ -75,7 +35,7 @@ public struct MusicEvent
 {
     public EventType Type;
     public long Frame;
-    public string Name;
+    public string Name, Player;
     public int Bar, Beat;
 }
 
@@ -84,8 +44,8 @@ public struct Position
 {
     public bool Paused;
     public long Frame, PendingFrame;
-    public string State, Segment, PendingState;
-    public double Seconds, BeatFraction, Tempo;
+    public string Player, State, Segment, PendingState, RequestedState;
+    public double Seconds, BeatFraction, Tempo, Speed;
     public int Bar, Beat, BeatsInBar;
 }
 }

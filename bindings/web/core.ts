@@ -1,3 +1,4 @@
+import * as layouts from "./layouts.js";
 import { type Command, commandTypes, type MusicEvent, type Settings } from "./types.js";
 
 /** UTF-8, because a worklet has no TextEncoder. */
@@ -15,6 +16,7 @@ type Calls = Record<"malloc" | "free" | "_initialize", Call> &
   Record<
     `attacca_${
       | "last_error"
+      | "last_warning"
       | "text_free"
       | "score_load_memory"
       | "engine_create"
@@ -34,9 +36,9 @@ const noThread = 1;
 const noCache = 2;
 const withMeters = 4;
 const mostFrames = 4096;
-const structBytes = 48;
+const structBytes = Math.max(...Object.values(layouts).map(({ bytes }) => bytes));
 
-/** The C API in WebAssembly, with no thread and no browser. Offsets are those of attacca.h in 32 bits. */
+/** The C API in WebAssembly, with no thread and no browser. */
 export class Core {
   private readonly calls: Calls;
   private readonly memory: WebAssembly.Memory;
@@ -72,29 +74,40 @@ export class Core {
 
   restart(): void {
     const { seed = 0, cacheMegabytes = 64, meters = false } = this.settings;
-    const config = this.blank(32);
-    config.setUint32(4, this.rate, true);
-    config.setBigUint64(8, BigInt(seed), true);
-    config.setUint32(16, cacheMegabytes, true);
-    config.setUint32(20, noThread | (cacheMegabytes === 0 ? noCache : 0) | (meters ? withMeters : 0), true);
+    const at = layouts.config;
+    const config = this.blank(at.bytes);
+    config.setUint32(at.rate, this.rate, true);
+    config.setBigUint64(at.seed, BigInt(seed), true);
+    config.setUint32(at.cacheMegabytes, cacheMegabytes, true);
+    config.setUint32(at.flags, noThread | (cacheMegabytes === 0 ? noCache : 0) | (meters ? withMeters : 0), true);
     const fresh = this.receive((out) => this.calls.attacca_engine_create(this.struct, this.score, out));
     this.calls.attacca_engine_destroy(this.engine);
     this.engine = fresh;
   }
 
   send(commands: Command<Bytes>[]): void {
-    for (const { type, name = new Uint8Array(), value = 0, fade = 0, frame = 0 } of commands) {
-      this.lend(name, (text) => {
-        const command = this.blank(48);
-        command.setInt32(4, commandTypes.indexOf(type), true);
-        command.setUint32(8, text, true);
-        command.setFloat64(16, value, true);
-        command.setFloat64(24, fade, true);
-        command.setFloat64(32, fade, true);
-        command.setBigInt64(40, BigInt(Math.round(frame)), true);
-        this.check(this.calls.attacca_send(this.engine, this.struct));
-      });
+    const none = new Uint8Array();
+    const at = layouts.command;
+    for (const { type, name = none, player = none, value = type === "mute" ? 1 : 0, fade = 0, frame = 0 } of commands) {
+      this.lend(name, (nameText) =>
+        this.lend(player, (playerText) => {
+          const command = this.blank(at.bytes);
+          command.setInt32(at.type, Object.hasOwn(commandTypes, type) ? commandTypes[type] : -1, true);
+          command.setUint32(at.name, nameText, true);
+          command.setFloat64(at.value, value, true);
+          command.setFloat64(at.fadeOut, fade, true);
+          command.setFloat64(at.fadeIn, fade, true);
+          command.setBigInt64(at.frame, BigInt(Math.round(frame)), true);
+          command.setUint32(at.player, playerText, true);
+          this.check(this.calls.attacca_send(this.engine, this.struct));
+        }),
+      );
     }
+  }
+
+  /** What the last command had to fall back on, a line each. */
+  warnings(): Bytes {
+    return this.text(this.calls.attacca_last_warning());
   }
 
   /** Up to 4,096 frames. */
@@ -113,17 +126,19 @@ export class Core {
   }
 
   pollEvent(): MusicEvent<Bytes> | undefined {
-    const at = this.struct;
-    this.heap().setUint32(at, 32, true);
-    this.calls.attacca_poll_event(this.engine, at);
+    const at = layouts.event;
+    const field = (offset: number) => this.struct + offset;
+    this.heap().setUint32(field(at.size), at.bytes, true);
+    this.calls.attacca_poll_event(this.engine, this.struct);
     const heap = this.heap();
-    const type = heap.getInt32(at + 4, true);
+    const type = heap.getInt32(field(at.type), true);
     if (type === 0) return undefined;
     return {
-      frame: Number(heap.getBigInt64(at + 8, true)),
-      name: this.text(heap.getUint32(at + 16, true)),
-      bar: heap.getInt32(at + 20, true),
-      beat: heap.getInt32(at + 24, true),
+      frame: Number(heap.getBigInt64(field(at.frame), true)),
+      name: this.text(heap.getUint32(field(at.name), true)),
+      player: this.text(heap.getUint32(field(at.player), true)),
+      bar: heap.getInt32(field(at.bar), true),
+      beat: heap.getInt32(field(at.beat), true),
       type: this.text(this.calls.attacca_event_type_name(type)),
     };
   }

@@ -1,8 +1,9 @@
+import { Commands } from "./commands.js";
 import type { Bytes } from "./core.js";
 import { type Notice, processorName, type Request } from "./messages.js";
-import type { Command, MusicEvent, Settings, Snapshot } from "./types.js";
+import type { Command, EventType, MusicEvent, Position, Settings, Snapshot } from "./types.js";
 
-export type { Command, MusicEvent, Settings, Snapshot };
+export type { Command, EventType, MusicEvent, Position, Settings, Snapshot };
 
 export interface Options extends Settings {
   /** The bytes of attacca.wasm, and the address of worklet.js, if they are not beside this module. */
@@ -13,7 +14,7 @@ export interface Options extends Settings {
 const gestures = ["pointerup", "keydown"];
 const prepared = new WeakMap<BaseAudioContext, Promise<void>>();
 const decoded = (bytes?: Bytes) => new TextDecoder().decode(bytes);
-const encoded = (command: Command) => ({ ...command, name: new TextEncoder().encode(command.name) });
+const encoded = (command: Command) => ({ ...command, name: new TextEncoder().encode(command.name), player: new TextEncoder().encode(command.player) });
 
 async function fetched(address: URL): Promise<ArrayBuffer> {
   const response = await fetch(address);
@@ -22,7 +23,7 @@ async function fetched(address: URL): Promise<ArrayBuffer> {
 }
 
 /** A bank, playing in an AudioWorklet. A command's promise is rejected, with the cause, if a name is wrong. */
-export class Music {
+export class Music extends Commands {
   /** Connect it to wherever the music should go. */
   readonly node: AudioWorkletNode;
   /** Called with each beat, bar, change of state and so on. `time` is when it sounds, on the context's clock. */
@@ -60,6 +61,7 @@ export class Music {
   }
 
   private constructor(context: BaseAudioContext) {
+    super();
     this.node = new AudioWorkletNode(context, processorName, { numberOfInputs: 0, outputChannelCount: [2] });
     this.node.port.onmessage = ({ data }: MessageEvent<Notice>) => this.hear(data);
     if (!(context instanceof AudioContext) || context.state === "running") return;
@@ -69,29 +71,13 @@ export class Music {
     for (const name of gestures) addEventListener(name, () => void context.resume(), { capture: true, signal });
   }
 
-  setState(name: string): Promise<void> {
-    return this.send({ type: "state", name });
-  }
-
-  postEvent(name: string): Promise<void> {
-    return this.send({ type: "event", name });
-  }
-
-  setParameter(name: string, value: number): Promise<void> {
-    return this.send({ type: "set", name, value });
-  }
-
-  setTag(name: string, present = true): Promise<void> {
-    return this.send({ type: present ? "tag" : "untag", name });
-  }
-
-  triggerStinger(name: string): Promise<void> {
-    return this.send({ type: "stinger", name });
-  }
-
   /** Any commands, for one block or for given frames. They are sent in order, up to the first that is refused. */
   async send(...commands: Command[]): Promise<void> {
-    await this.ask({ call: "send", commands: commands.map(encoded) });
+    await this.sendAndReport(...commands);
+  }
+
+  protected async sendAndReport(...commands: Command[]): Promise<string[]> {
+    return (await this.ask({ call: "send", commands: commands.map(encoded) })).split("\n").filter(Boolean);
   }
 
   /** Ramps out and starts afresh, with these commands in force from the first frame. */
@@ -103,10 +89,6 @@ export class Music {
 
   save(): Promise<string> {
     return this.ask({ call: "save" });
-  }
-
-  restore(saved: string): Promise<void> {
-    return this.send({ type: "restore", name: saved });
   }
 
   async snapshot(): Promise<Snapshot> {
@@ -131,7 +113,7 @@ export class Music {
   private hear(notice: Notice): void {
     if ("event" in notice) {
       const { event, time } = notice;
-      this.onEvent?.({ ...event, type: decoded(event.type), name: decoded(event.name), time });
+      this.onEvent?.({ ...event, type: decoded(event.type) as EventType, name: decoded(event.name), player: decoded(event.player), time });
     } else if ("refusal" in notice) {
       const { refusal } = notice;
       this.waiting.shift()?.reject(new Error(typeof refusal === "string" ? refusal : decoded(refusal)));

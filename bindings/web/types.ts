@@ -1,48 +1,77 @@
-/** In the order of attacca_command_type. Playing a file is left out, because the web has no files. */
-export const commandTypes = [
-  "state",
-  "stop",
-  "set",
-  "tag",
-  "untag",
-  "event",
-  "stinger",
-  "seek",
-  "forget",
-  "duck",
-  "unduck",
-  "key",
-  "volume",
-  "mute",
-  "lowpass",
-  "pause",
-  "resume",
-  "restore",
-] as const;
+// Written by scripts/generate: types
+/** Each command's attacca_command_type. Playing a file is left out, because the web has no files. */
+export const commandTypes = {
+  state: 0,
+  stop: 1,
+  set: 2,
+  tag: 3,
+  untag: 4,
+  event: 5,
+  stinger: 6,
+  seek: 7,
+  forget: 8,
+  duck: 9,
+  unduck: 10,
+  key: 11,
+  volume: 12,
+  mute: 13,
+  lowpass: 14,
+  pause: 15,
+  resume: 16,
+  restore: 17,
+  cancel: 19,
+  unmute: 20,
+  push: 21,
+  pop: 22,
+  speed: 23,
+  skip: 24,
+  previous: 25,
+  highpass: 26,
+};
+
+export type EventType =
+  | "state"
+  | "segment"
+  | "loop"
+  | "bar"
+  | "beat"
+  | "marker"
+  | "stinger"
+  | "layer_added"
+  | "layer_removed"
+  | "end"
+  | "stop";
+// End of generated text.
 
 /** As a line of a cue file. */
 export interface Command<Text = string> {
-  type: (typeof commandTypes)[number];
+  type: keyof typeof commandTypes;
   name?: Text;
   value?: number;
   /** Seconds. */
   fade?: number;
+  /** For a command that can act on one player. */
+  player?: Text;
   /** The frame on which it takes effect. The default is the first of the next block. */
   frame?: number;
 }
 
 export interface MusicEvent<Text = string> {
-  /** "state", "segment", "loop", "bar", "beat", "marker", "stinger", "layer_added", "layer_removed", "end" or "stop". */
-  type: Text;
+  type: Text extends string ? EventType : Text;
   name: Text;
+  player: Text;
   frame: number;
   bar: number;
   beat: number;
 }
 
-/** What attacca_snapshot_describe gives. */
-export interface Snapshot {
+/** Where one player is. */
+export interface Position {
   frame: number;
+  player: string;
+  speed: number;
+  /** The state that it is heading for or is in, as soon as that has been asked for. */
+  requested_state: string;
   paused: boolean;
   state: string;
   segment: string;
@@ -58,6 +87,13 @@ export interface Snapshot {
   cause: "game" | "start" | "rule" | "end" | "new_score";
   rule_line: number;
   transition_line: number;
+}
+
+/** What attacca_snapshot_describe gives. Its own position is that of the player "main". */
+export interface Snapshot extends Position {
+  players: Position[];
+  /** The states that are pushed, oldest first. */
+  pushed: string[];
   active_layers: string[];
   tags: string[];
   parameters: Record<string, number>;

@@ -9,7 +9,7 @@ declare function registerProcessor(name: string, processor: unknown): void;
 
 // Half of the engine's queue.
 const mostUnrendered = 1024;
-const settings = new Set(["state", "set", "tag", "untag", "key", "volume", "mute", "lowpass"]);
+const settings = new Set(["state", "set", "tag", "untag", "key", "volume", "mute", "unmute", "lowpass", "highpass", "speed"]);
 
 class Processor extends AudioWorkletProcessor {
   private core?: Core;
@@ -44,9 +44,12 @@ class Processor extends AudioWorkletProcessor {
 
   // A suspended context renders nothing. Of the settings that a game goes on sending meanwhile, the last of each is enough.
   private send(core: Core, command: Command<Bytes>): void {
-    const { type, name, frame } = command;
+    const { type, name, player, frame } = command;
     if (++this.unrendered <= mostUnrendered || frame || !settings.has(type)) return core.send([command]);
-    this.held.set(type === "state" ? type : `${type.replace("un", "")} ${name}`, command);
+    const key = `${type.replace("un", "")} ${name} ${player}`;
+    // It goes to the back, so that the last state of each player is the last to be asked for.
+    this.held.delete(key);
+    this.held.set(key, command);
   }
 
   private release(core: Core): void {
@@ -80,6 +83,7 @@ class Processor extends AudioWorkletProcessor {
         this.rendered = this.unrendered = 0;
       }
       for (const command of request.commands) this.send(this.core, command);
+      return this.core.warnings();
     } else {
       return this.core[request.call]();
     }

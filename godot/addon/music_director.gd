@@ -1,11 +1,12 @@
 class_name AttaccaDirector
-extends Node
+extends "director_commands.gd"
 ## Plays a score and is what the game talks to.
 ##
 ## The autoload [code]MusicDirector[/code] is one of these, and persists across scenes. One that is placed in a scene
 ## belongs to that scene and fades out with it. Commands return false, with an error in the debugger, if a name is wrong.
 
-## These are all emitted on the main thread, when the moment is heard.
+## These are all emitted on the main thread, when the moment is heard. Beats, bars, states, loops and ends are those of
+## the player "main".
 signal beat(bar_number: int, beat_number: int)
 signal bar(bar_number: int)
 signal marker(marker_name: String)
@@ -15,6 +16,9 @@ signal stinger_played(stinger: String)
 signal looped(segment: String)
 ## Music that does not loop has reached its end.
 signal ended(segment: String)
+## Every event of every player, with its [code]type[/code], [code]name[/code], [code]player[/code], [code]frame[/code],
+## [code]bar[/code] and [code]beat[/code].
+signal event_heard(event: Dictionary)
 
 const Outliving := preload("blending/outliving.gd")
 const SCORE_SETTING := "attacca/score"
@@ -32,7 +36,6 @@ const MIXER_DELAY := 64
 @export_range(0.0, 10.0, 0.1, "or_greater", "suffix:s") var exit_fade: float = 1.0
 
 var _player: AudioStreamPlayer
-var _playback: AudioStreamPlaybackAttacca
 var _waiting: Array[Dictionary] = []
 var _held := false
 var _paused_by_game := false
@@ -80,53 +83,37 @@ func set_bus(value: StringName) -> void:
 		_player.bus = AttaccaBusMap.or_master(bus)
 
 
-func set_state(state: String) -> bool:
-	return _has_music() and _playback.set_state(state)
-
-
-## Tells the score's rules what has happened.
-func post_event(event: String) -> bool:
-	return _has_music() and _playback.post_event(event)
-
-
-func set_parameter(parameter: String, value: float) -> bool:
-	return _has_music() and _playback.set_parameter(parameter, value)
-
-
-func set_tag(tag: String, on: bool = true) -> bool:
-	return _has_music() and _playback.set_tag(tag, on)
-
-
-func trigger_stinger(stinger: String) -> bool:
-	return _has_music() and _playback.trigger_stinger(stinger)
-
-
-## Ducks are counted, and never touch the level of a Godot bus.
-func duck(duck_name: String) -> bool:
-	return _has_music() and _playback.duck(duck_name)
-
-
-func unduck(duck_name: String) -> bool:
-	return _has_music() and _playback.unduck(duck_name)
-
-
-## Fades out, until a state is set again. It ends a pause.
-func stop(fade: float = 0.0) -> void:
-	if _playback:
-		_playback.stop_music(fade)
+## Fades out, until a state is set again. It ends a pause. With no player it acts on all.
+func stop(fade: float = 0.0, player: String = "") -> bool:
+	if _playback == null or not _playback.stop_music(fade, player):
+		return false
+	if player.is_empty():
 		_paused_by_game = false
 		_paused = false
 		_update_pause(0.0)
+	return true
 
 
-func pause(fade: float = 0.0) -> void:
+## Fades out, then holds the music and its timers. With no player it acts on all.
+func pause(fade: float = 0.0, player: String = "") -> bool:
+	if not player.is_empty():
+		return super(fade, player)
 	_paused_by_game = true
+	# A player may have been resumed by itself.
+	_paused = false
 	_update_pause(fade)
+	return true
 
 
-func resume(fade: float = 0.0) -> void:
+## Goes on from a pause. With no player it acts on all.
+func resume(fade: float = 0.0, player: String = "") -> bool:
+	if not player.is_empty():
+		return super(fade, player)
 	_paused_by_game = false
+	# A player may have been paused by itself.
+	_paused = true
 	_update_pause(fade)
+	return true
 
 
 ## The whole musical state, as text for a save game.
@@ -134,32 +121,28 @@ func save() -> String:
 	return _playback.save() if _has_music() else ""
 
 
-func restore(saved: String) -> bool:
-	return _has_music() and _playback.restore(saved)
+## What the last [method restore] had to fall back on, a line each. Ask straight after it.
+func get_warnings() -> PackedStringArray:
+	return _playback.get_warnings().split("\n", false) if _playback else PackedStringArray()
 
 
-## The state, segment, bar, beat and so on, as last mixed. Empty with no score.
-func get_position() -> Dictionary:
-	return _playback.get_position() if _playback else {}
+## The state, segment, bar, beat and so on of a player, as last mixed. Empty with no score.
+func get_position(player: String = "") -> Dictionary:
+	return _playback.get_position(player) if _playback else {}
 
 
-func get_state() -> String:
-	return get_position().get("state", "")
+## The state that a player has been asked for, at once. [method get_position] has the one that is playing.
+func get_state(player: String = "") -> String:
+	return get_position(player).get("requested_state", "")
 
 
 func get_active_layers() -> PackedStringArray:
 	return _playback.get_active_layers() if _playback else PackedStringArray()
 
 
-## For the rest of the commands. Null with no score.
+## Null with no score.
 func get_playback() -> AudioStreamPlaybackAttacca:
 	return _playback
-
-
-func _has_music() -> bool:
-	if _playback == null:
-		push_error("Attacca: %s has no score yet. Set its 'score', or the project setting Attacca > Score." % name)
-	return _playback != null
 
 
 func _start() -> void:
@@ -207,7 +190,9 @@ func _announce(heard: int) -> void:
 	while not _waiting.is_empty() and _waiting[0].frame <= heard:
 		var event: Dictionary = _waiting.pop_front()
 		var subject: String = event.name
-		match event.type:
+		event_heard.emit(event)
+		var of_any_player: bool = event.type in ["marker", "stinger", "layer_added", "layer_removed"]
+		match event.type if event.player == "main" or of_any_player else "":
 			"beat":
 				beat.emit(event.bar, event.beat)
 			"bar":

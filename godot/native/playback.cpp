@@ -5,6 +5,7 @@
 #include <cmath>
 #include <memory>
 
+#include "commands.hpp"
 #include "stream.hpp"
 
 using namespace godot;
@@ -27,7 +28,7 @@ struct Playback {
 Playback& self(void* instance) { return *static_cast<Playback*>(instance); }
 
 bool accepted(const attacca::Status& status) {
-    if (!status) report(true, status.message());
+    if (!status.message().empty()) report(!status, status.message());
     return static_cast<bool>(status);
 }
 
@@ -57,10 +58,14 @@ void mix(void* instance, const GDExtensionConstTypePtr* arguments, GDExtensionTy
     *static_cast<std::int64_t*>(result) = playing ? frames : 0;
 }
 
-Variant get_position(const Playback& playback, Arguments /*given*/) {
-    const attacca_position at = playback.steered->position();
+Variant get_position(const Playback& playback, Arguments given) {
+    const attacca_position at = playback.steered->position(given[0].text().c_str());
+    if (*at.player == '\0') report(true, attacca_last_error());
     return Variant::dictionary({{"frame", at.frame},
+                                {"player", at.player},
                                 {"state", at.state},
+                                {"requested_state", at.requested_state},
+                                {"speed", at.speed},
                                 {"segment", at.segment},
                                 {"seconds", at.seconds},
                                 {"bar", at.bar},
@@ -81,6 +86,7 @@ Variant poll_event(const Playback& playback, Arguments /*given*/) {
     return Variant::dictionary({{"type", attacca_event_type_name(event->type)},
                                 {"frame", event->frame},
                                 {"name", event->name},
+                                {"player", event->player},
                                 {"bar", event->bar},
                                 {"beat", event->beat}});
 }
@@ -114,49 +120,12 @@ Variant save(const Playback& playback, Arguments /*given*/) {
     return accepted(saved) ? *saved : std::string{};
 }
 
-// Each of these is one attacca_command. Its parameters fill the fields that they are named for.
 void add_commands(Class& playback) {
-    const auto zero = [] { return Variant{0.0}; };
-    const Parameter name{"name", text};
-    const Parameter bus{"bus", text};
-    const Parameter fade{"fade", number, zero};
-    const Parameter on{"on", flag, [] { return Variant{true}; }};
-    const auto add = [&](const char* method, attacca_command_type type, const std::vector<Parameter>& parameters) {
-        playback.add(
-            method_of<Playback>(method, flag, parameters, [type, parameters](const Playback& it, Arguments given) {
-                std::string subject;
-                attacca_command command{.type = type};
-                for (std::size_t index = 0; index < given.size(); ++index) {
-                    if (parameters[index].type.variant == text.variant) {
-                        subject = given[index].text();
-                    } else if (std::string_view{parameters[index].name} == "fade") {
-                        command.fade_in = command.fade_out = given[index].number();
-                    } else {
-                        command.value = given[index].number();
-                    }
-                }
-                command.name = subject.c_str();
-                if (type == ATTACCA_DO_TAG && command.value == 0) command.type = ATTACCA_DO_UNTAG;
-                return accepted(it.steered->send(command));
-            }));
-    };
-    add("set_state", ATTACCA_DO_STATE, {name});
-    add("post_event", ATTACCA_DO_EVENT, {name});
-    add("set_parameter", ATTACCA_DO_SET, {name, {"value", number}});
-    add("set_tag", ATTACCA_DO_TAG, {name, on});
-    add("trigger_stinger", ATTACCA_DO_STINGER, {name});
-    add("duck", ATTACCA_DO_DUCK, {name});
-    add("unduck", ATTACCA_DO_UNDUCK, {name});
-    add("key_duck", ATTACCA_DO_KEY, {name, {"peak", number}});
-    add("set_volume", ATTACCA_DO_VOLUME, {bus, {"db", number}, fade});
-    add("set_mute", ATTACCA_DO_MUTE, {bus, on, fade});
-    add("set_lowpass", ATTACCA_DO_LOWPASS, {bus, {"hertz", number}, fade});
-    add("pause", ATTACCA_DO_PAUSE, {fade});
-    add("resume", ATTACCA_DO_RESUME, {fade});
-    add("stop_music", ATTACCA_DO_STOP, {fade});
-    add("seek_to", ATTACCA_DO_SEEK, {{"position", text}});
-    add("forget", ATTACCA_DO_FORGET, {{"state", text, [] { return Variant{""}; }}});
-    add("restore", ATTACCA_DO_RESTORE, {{"saved", text}});
+    each_command([&](const char* method, std::vector<Parameter> parameters, auto send) {
+        playback.add(method_of<Playback>(
+            method, flag, std::move(parameters),
+            [send](const Playback& it, Arguments given) { return accepted(send(*it.steered, given)); }));
+    });
 }
 
 }  // namespace
@@ -188,8 +157,11 @@ void define_playback() {
     });
 
     add_commands(playback);
+    playback.add(method_of<Playback>("get_warnings", text, {},
+                                     [](const Playback&, Arguments) { return attacca_last_warning(); }));
     playback.add(method_of<Playback>("save", text, {}, save));
-    playback.add(method_of<Playback>("get_position", dictionary, {}, get_position));
+    playback.add(
+        method_of<Playback>("get_position", dictionary, {{"player", text, [] { return Variant{""}; }}}, get_position));
     playback.add(method_of<Playback>("poll_event", dictionary, {}, poll_event));
     playback.add(method_of<Playback>("get_active_layers", texts, {}, get_active_layers));
     playback.add(

@@ -43,7 +43,7 @@ enum {
     ATTACCA_OK = 0,
     /** A null, a struct with no size, or a number out of range. */
     ATTACCA_BAD_ARGUMENT = 1,
-    /** The score has no such state, parameter, event, stinger, marker, bus or duck. */
+    /** The score has no such state, parameter, event, stinger, marker, player, bus or duck. */
     ATTACCA_UNKNOWN_NAME = 2,
     /** A score, audio file, cue file or saved state is missing or faulty. */
     ATTACCA_BAD_INPUT = 3,
@@ -59,6 +59,11 @@ ATTACCA_API const char* attacca_version(void);
 ATTACCA_API const char* attacca_result_text(attacca_result result);
 /** [any thread] The cause of the calling thread's last failure, valid until its next. Render calls leave none. */
 ATTACCA_API const char* attacca_last_error(void);
+/**
+ * [any thread] What the calling thread's last command had to fall back on, a line each. Empty if there was nothing.
+ * It is valid until that thread's next command.
+ */
+ATTACCA_API const char* attacca_last_warning(void);
 /** [any thread] Frees text that the library has handed back through a `char**`. */
 ATTACCA_API void attacca_text_free(char* text);
 
@@ -85,6 +90,8 @@ typedef struct attacca_report {
     const char* text;
     const attacca_diagnostic* diagnostics;
     uint32_t count;
+    /** For each diagnostic, the file that it is in: `file`, or one that the score includes. */
+    const char* const* files;
 } attacca_report;
 
 /** [owner] */
@@ -114,6 +121,7 @@ typedef struct attacca_score attacca_score;
 
 /**
  * [any thread] Loads and validates a score and all of its audio, or opens a bank. With null `files`, reads from disk.
+ * Audio that is still loaded is shared, and not read again unless its file on disk has changed.
  * If `report` is not null it receives every error and warning, on success too; free it.
  */
 ATTACCA_API attacca_result attacca_score_load(const char* path, const attacca_files* files, attacca_score** score,
@@ -154,7 +162,8 @@ enum {
     ATTACCA_LAYERS = 7,
     ATTACCA_STEMS = 8,
     ATTACCA_SEGMENTS = 9,
-    ATTACCA_MARKERS = 10
+    ATTACCA_MARKERS = 10,
+    ATTACCA_PLAYERS = 11
 };
 
 /** [any thread] The names of one kind, in the order of the score. They live as long as the score. */
@@ -271,9 +280,9 @@ ATTACCA_API attacca_result attacca_engine_create(const attacca_config* config, c
 /** [owner] Stop the audio callback first. */
 ATTACCA_API void attacca_engine_destroy(attacca_engine* engine);
 /**
- * [any thread] Makes this the engine's score, from the next block. The state, parameters, tags, ducks and volumes that
- * it shares with the old one carry over by name, and music that it plays alike goes on undisturbed. If the current
- * state is not among its states, the music goes to its start state.
+ * [any thread] Makes this the engine's score, from the next block. The players, states, parameters, tags, ducks and
+ * volumes that it shares with the old one carry over by name, and music that it plays alike goes on undisturbed. If the
+ * current state is not among its states, the music goes to its start state.
  */
 ATTACCA_API attacca_result attacca_engine_register(attacca_engine* engine, const attacca_score* score);
 /**
@@ -316,67 +325,151 @@ ATTACCA_API attacca_result attacca_render_buses(attacca_engine* engine, const at
 
 /* ---- Commands: all are [any thread]. Each is queued, and takes effect on the first frame of the next block. ---- */
 
+/* Written by scripts/generate: commands */
 /** Asks for a state. Asking for the current one cancels a pending change and does nothing else. */
 ATTACCA_API attacca_result attacca_set_state(attacca_engine* engine, const char* state);
-/** The value is clamped to the parameter's range. */
+/**
+ * Fades out everything, stingers and tails too, and leaves no state and no pushes. It ends a pause. With no player
+ * it acts on all.
+ */
+ATTACCA_API attacca_result attacca_stop(attacca_engine* engine, double fade);
+ATTACCA_API attacca_result attacca_stop_on(attacca_engine* engine, double fade, const char* player);
+/** Sets a parameter. The value is clamped to its range. */
 ATTACCA_API attacca_result attacca_set_parameter(attacca_engine* engine, const char* parameter, double value);
-/** Sets or clears a tag. It need not be one that the score uses. Up to 256 can be set at once. */
+/**
+ * Sets a tag, which need not be one that the score uses. Up to 256 can be set at once. With `present` false it
+ * undoes that.
+ */
 ATTACCA_API attacca_result attacca_set_tag(attacca_engine* engine, const char* tag, int32_t present);
 /** Tells the score's rules what has happened in the game. */
-ATTACCA_API attacca_result attacca_post_event(attacca_engine* engine, const char* event);
+ATTACCA_API attacca_result attacca_post_event(attacca_engine* engine, const char* name);
+/** Plays a stinger at its next sync point. */
 ATTACCA_API attacca_result attacca_trigger_stinger(attacca_engine* engine, const char* stinger);
-/** Ducks are counted: the bus comes back up after as many calls of attacca_unduck. */
+/**
+ * Jumps within the segment, to a marker or a position such as "12.5 s" or "bar 5 beat 2". A position past the end
+ * goes round a loop, and ends any other piece. With no player it acts on main.
+ */
+ATTACCA_API attacca_result attacca_seek(attacca_engine* engine, const char* position);
+ATTACCA_API attacca_result attacca_seek_on(attacca_engine* engine, const char* position, const char* player);
+/** Forgets where a state's music was left, so that it resumes from its start. With no state, it forgets all. */
+ATTACCA_API attacca_result attacca_forget(attacca_engine* engine, const char* state);
+/** Turns a duck on. Ducks are counted, so the bus comes back up after as many unducks. */
 ATTACCA_API attacca_result attacca_duck(attacca_engine* engine, const char* duck);
+/** Takes back one duck. */
 ATTACCA_API attacca_result attacca_unduck(attacca_engine* engine, const char* duck);
-/** Side-chains a duck from the game's own signal: pass its recent peak, from 0 to 1, more often than the duck's `hold`.
+/**
+ * Side-chains a duck from the game's own signal. Pass its recent peak, from 0 to 1, more often than the duck's
+ * hold.
  */
 ATTACCA_API attacca_result attacca_key_duck(attacca_engine* engine, const char* duck, double peak);
-/** The player's volume for a bus, up to +24 dB; -60 or less is off. It adds to the bus's gain and ducks. */
+/** Sets the listener's volume for a bus, up to +24 dB; -60 or less is off. It adds to the bus's gain and ducks. */
 ATTACCA_API attacca_result attacca_set_volume(attacca_engine* engine, const char* bus, double db);
+/** Mutes a bus, and keeps its volume for later. With `muted` false it undoes that. */
 ATTACCA_API attacca_result attacca_set_mute(attacca_engine* engine, const char* bus, int32_t muted);
-/** From 20 Hz; 20,000 or more is off. */
+/** Moves a bus's low-pass, from 20 Hz up; 20,000 or more is off. */
 ATTACCA_API attacca_result attacca_set_lowpass(attacca_engine* engine, const char* bus, double hertz);
-/** Fades out, then holds the music and its timers. Commands sent meanwhile are heard on resuming. */
-ATTACCA_API attacca_result attacca_pause(attacca_engine* engine, double fade_seconds);
-ATTACCA_API attacca_result attacca_resume(attacca_engine* engine, double fade_seconds);
-/** Fades out everything, stingers and tails too, and leaves the engine in no state. It ends a pause. */
-ATTACCA_API attacca_result attacca_stop(attacca_engine* engine, double fade_seconds);
-/** Jumps within the segment that is playing, to a marker's name or a position such as "12.5 s" or "bar 5 beat 2".
- * A position past the end goes round a loop, and ends any other piece. */
-ATTACCA_API attacca_result attacca_seek(attacca_engine* engine, const char* position);
-/** Forgets where a state's music was left, so that `enter = "resume"` starts it afresh. Null forgets all. */
-ATTACCA_API attacca_result attacca_forget(attacca_engine* engine, const char* state);
 /**
- * Loops a file that no score names, as the state "file:PATH". If it is the one playing, nothing changes; otherwise it
- * blends in. The call reads the file before it returns.
+ * Fades out, then holds the music and its timers. Commands sent meanwhile are heard on resuming. With no player it
+ * acts on all.
  */
-ATTACCA_API attacca_result attacca_play_file(attacca_engine* engine, const char* path, double fade_out_seconds,
-                                             double fade_in_seconds);
+ATTACCA_API attacca_result attacca_pause(attacca_engine* engine, double fade);
+ATTACCA_API attacca_result attacca_pause_on(attacca_engine* engine, double fade, const char* player);
+/** Goes on from a pause. With no player it acts on all. */
+ATTACCA_API attacca_result attacca_resume(attacca_engine* engine, double fade);
+ATTACCA_API attacca_result attacca_resume_on(attacca_engine* engine, double fade, const char* player);
+/**
+ * Goes on from a saved state, after a 4 ms ramp out and another in. What the score no longer has falls back, with a
+ * warning.
+ */
+ATTACCA_API attacca_result attacca_restore(attacca_engine* engine, const char* saved);
+/**
+ * Loops a file that no score names, as the state "file:PATH", and blends to it unless it is playing. The call reads
+ * the file before it returns.
+ */
+ATTACCA_API attacca_result attacca_play_file(attacca_engine* engine, const char* path, double fade_out, double fade_in);
+/** Drops every command that is still waiting for a later frame. */
+ATTACCA_API attacca_result attacca_cancel_scheduled(attacca_engine* engine);
+/** Asks for a state, and keeps what was asked for before. Pushes of one state are counted. */
+ATTACCA_API attacca_result attacca_push_state(attacca_engine* engine, const char* state);
+/**
+ * Takes back one push: that state's, wherever it lies, or else the latest. With none, nothing happens. With no
+ * player it acts on main.
+ */
+ATTACCA_API attacca_result attacca_pop_state(attacca_engine* engine, const char* state);
+ATTACCA_API attacca_result attacca_pop_state_on(attacca_engine* engine, const char* state, const char* player);
+/** Plays faster or slower, like tape, from 0.25 to 4 times. With no player it acts on all. */
+ATTACCA_API attacca_result attacca_set_speed(attacca_engine* engine, double ratio, double glide);
+ATTACCA_API attacca_result attacca_set_speed_on(attacca_engine* engine, double ratio, double glide, const char* player);
+/** Moves a playlist to its next item at once, over its crossfade if it has one. With no player it acts on main. */
+ATTACCA_API attacca_result attacca_skip(attacca_engine* engine);
+ATTACCA_API attacca_result attacca_skip_on(attacca_engine* engine, const char* player);
+/**
+ * Restarts a playlist's item, or goes to the one before if this one began less than 3 s ago. With no player it acts
+ * on main.
+ */
+ATTACCA_API attacca_result attacca_previous(attacca_engine* engine);
+ATTACCA_API attacca_result attacca_previous_on(attacca_engine* engine, const char* player);
+/** Moves a bus's high-pass, up to 20,000 Hz; 20 or less is off. */
+ATTACCA_API attacca_result attacca_set_highpass(attacca_engine* engine, const char* bus, double hertz, double glide);
 
 typedef int32_t attacca_command_type;
-/** Each is one of the calls above or below. The comments say which fields it reads. */
+/** Each is one of the calls above. The comments say which fields of attacca_command it reads. */
 enum {
-    ATTACCA_DO_STATE = 0,      /**< name */
-    ATTACCA_DO_STOP = 1,       /**< fade_out */
-    ATTACCA_DO_SET = 2,        /**< name, value */
-    ATTACCA_DO_TAG = 3,        /**< name */
-    ATTACCA_DO_UNTAG = 4,      /**< name */
-    ATTACCA_DO_EVENT = 5,      /**< name */
-    ATTACCA_DO_STINGER = 6,    /**< name */
-    ATTACCA_DO_SEEK = 7,       /**< name: the position */
-    ATTACCA_DO_FORGET = 8,     /**< name, or null */
-    ATTACCA_DO_DUCK = 9,       /**< name */
-    ATTACCA_DO_UNDUCK = 10,    /**< name */
-    ATTACCA_DO_KEY = 11,       /**< name, value */
-    ATTACCA_DO_VOLUME = 12,    /**< name, value, fade_in */
-    ATTACCA_DO_MUTE = 13,      /**< name, value: 0 unmutes, fade_in */
-    ATTACCA_DO_LOWPASS = 14,   /**< name, value, fade_in */
-    ATTACCA_DO_PAUSE = 15,     /**< fade_out */
-    ATTACCA_DO_RESUME = 16,    /**< fade_in */
-    ATTACCA_DO_RESTORE = 17,   /**< name: the saved state */
-    ATTACCA_DO_PLAY_FILE = 18, /**< name: the path, fade_out, fade_in */
-    ATTACCA_DO_CANCEL = 19
+    /** name: state */
+    ATTACCA_DO_STATE = 0,
+    /** fade_out: fade; player */
+    ATTACCA_DO_STOP = 1,
+    /** name: parameter; value */
+    ATTACCA_DO_SET = 2,
+    /** name: tag */
+    ATTACCA_DO_TAG = 3,
+    /** name: tag */
+    ATTACCA_DO_UNTAG = 4,
+    /** name */
+    ATTACCA_DO_EVENT = 5,
+    /** name: stinger */
+    ATTACCA_DO_STINGER = 6,
+    /** name: position; player */
+    ATTACCA_DO_SEEK = 7,
+    /** name: state */
+    ATTACCA_DO_FORGET = 8,
+    /** name: duck */
+    ATTACCA_DO_DUCK = 9,
+    /** name: duck */
+    ATTACCA_DO_UNDUCK = 10,
+    /** name: duck; value: peak */
+    ATTACCA_DO_KEY = 11,
+    /** name: bus; value: db; fade_in: fade */
+    ATTACCA_DO_VOLUME = 12,
+    /** name: bus; fade_in: fade; value: 0 unmutes */
+    ATTACCA_DO_MUTE = 13,
+    /** name: bus; value: hertz; fade_in: glide */
+    ATTACCA_DO_LOWPASS = 14,
+    /** fade_out: fade; player */
+    ATTACCA_DO_PAUSE = 15,
+    /** fade_in: fade; player */
+    ATTACCA_DO_RESUME = 16,
+    /** name: saved */
+    ATTACCA_DO_RESTORE = 17,
+    /** name: path; fade_out; fade_in */
+    ATTACCA_DO_PLAY_FILE = 18,
+    ATTACCA_DO_CANCEL = 19,
+    /** name: bus; fade_in: fade */
+    ATTACCA_DO_UNMUTE = 20,
+    /** name: state */
+    ATTACCA_DO_PUSH = 21,
+    /** name: state; player */
+    ATTACCA_DO_POP = 22,
+    /** value: ratio; fade_in: glide; player */
+    ATTACCA_DO_SPEED = 23,
+    /** player */
+    ATTACCA_DO_SKIP = 24,
+    /** player */
+    ATTACCA_DO_PREVIOUS = 25,
+    /** name: bus; value: hertz; fade_in: glide */
+    ATTACCA_DO_HIGHPASS = 26
 };
+/* End of generated text. */
 
 typedef struct attacca_command {
     uint32_t size;
@@ -388,13 +481,12 @@ typedef struct attacca_command {
     double fade_in;
     /** The frame on which it takes effect. 0, like any frame that has passed, is the first of the next block. */
     int64_t frame;
+    /** For a command that can act on one player. Null or empty names none. */
+    const char* player;
 } attacca_command;
 
 /** Any command, for a given frame. Commands for one frame take effect in the order in which they were sent. */
 ATTACCA_API attacca_result attacca_send(attacca_engine* engine, const attacca_command* command);
-
-/** Drops every command that is still waiting for a later frame. */
-ATTACCA_API attacca_result attacca_cancel_scheduled(attacca_engine* engine);
 
 /** The layers after an evaluation. */
 typedef struct attacca_evaluation {
@@ -418,16 +510,14 @@ ATTACCA_API void attacca_evaluation_free(const attacca_evaluation* evaluation);
 /* ---- Saving and recording ---- */
 
 /**
- * [any thread] The whole musical state as one line of text, including commands that are queued for the next block.
- * Volumes, mutes, cut-offs set by the game, ducks and the pause belong to the game and are not in it.
+ * [any thread] The whole musical state as one line of text, including commands that are due on the next frame.
+ * Volumes, mutes, cut-offs set by the game, ducks and pauses belong to the game and are not in it.
+ *
+ * It goes by names, so attacca_restore takes it at any rate and after any edit of the score. Music that has not changed
+ * goes on as it would have, music that has goes on from the same time, and what is gone falls back to the start state.
+ * attacca_last_warning then says what had to change.
  */
 ATTACCA_API attacca_result attacca_save(attacca_engine* engine, char** saved);
-/**
- * [any thread] Goes on from a saved state, after a 4 ms ramp out and another in. With the same score and rate, in an
- * engine that has had the same scores before, the samples go on as they would have. Otherwise the state, position,
- * parameters and tags are restored by name.
- */
-ATTACCA_API attacca_result attacca_restore(attacca_engine* engine, const char* saved);
 /** [any thread] With ATTACCA_RECORD, the run so far as a cue file that `attacca render` replays sample for sample. */
 ATTACCA_API attacca_result attacca_recording(attacca_engine* engine, char** cues);
 
@@ -446,35 +536,45 @@ ATTACCA_API void attacca_cues_free(const attacca_cues* cues);
 /* ---- What the music is doing. Names from these calls live as long as the engine, or the snapshot. ---- */
 
 typedef int32_t attacca_event_type;
+/* Written by scripts/generate: events */
 enum {
     ATTACCA_EVENT_NONE = 0,
-    /** A state has been entered, at its sync point. */
+    /** A state has been entered, at its sync point. It names the state. */
     ATTACCA_EVENT_STATE = 1,
-    /** A segment has been entered. */
+    /** A segment has been entered. It names the segment. */
     ATTACCA_EVENT_SEGMENT = 2,
-    /** A segment has gone round. */
+    /** A segment has gone round. It names the segment. */
     ATTACCA_EVENT_LOOP = 3,
+    /** A bar begins. Bars count from 1. It names the segment. */
     ATTACCA_EVENT_BAR = 4,
+    /** A beat begins. Beats count from 1 in each bar. It names the segment. */
     ATTACCA_EVENT_BEAT = 5,
+    /** The music has reached a marker. It names the marker. */
     ATTACCA_EVENT_MARKER = 6,
+    /** A stinger has reached its sync point. It names the stinger. */
     ATTACCA_EVENT_STINGER = 7,
+    /** A layer has become active. It names the layer. */
     ATTACCA_EVENT_LAYER_ADDED = 8,
+    /** A layer is no longer active. It names the layer. */
     ATTACCA_EVENT_LAYER_REMOVED = 9,
-    /** Music that does not loop has reached its end. */
+    /** Music that does not loop has reached its end. It names the segment. */
     ATTACCA_EVENT_END = 10,
-    /** The engine has been stopped. */
+    /** The player has been stopped. The name is empty. */
     ATTACCA_EVENT_STOP = 11
 };
+/* End of generated text. */
 
 typedef struct attacca_event {
     uint32_t size;
     attacca_event_type type;
     int64_t frame;
-    /** The state, marker, stinger or layer; for the others the segment. Never null. */
+    /** What its type says that it names. Never null. */
     const char* name;
     /** From 1, for bars and beats. */
     int32_t bar;
     int32_t beat;
+    /** The player that it comes from, such as "main". */
+    const char* player;
 } attacca_event;
 
 /**
@@ -495,7 +595,7 @@ enum {
     ATTACCA_CAUSE_NEW_SCORE = 4
 };
 
-/** Where the music is at the end of the last block rendered. Names are empty, never null, when there is none. */
+/** Where a player is at the end of the last block rendered. Names are empty, never null, when there is none. */
 typedef struct attacca_position {
     uint32_t size;
     int32_t paused;
@@ -511,7 +611,10 @@ typedef struct attacca_position {
     int32_t beats_in_bar;
     double beat_fraction;
     double tempo;
-    /** The change that is waiting for its sync point, and the frame on which it will land, or -1. */
+    /**
+     * The state that has been asked for and has not landed, and the frame on which it will. The state shows as soon as
+     * the command has been sent; the frame is -1 until a block has been rendered, and when nothing is pending.
+     */
     const char* pending_state;
     int64_t pending_frame;
     /** What decided the pending change, or with none the last. A line is the score's, or 0 for no rule or the default.
@@ -519,10 +622,18 @@ typedef struct attacca_position {
     attacca_cause cause;
     int32_t rule_line;
     int32_t transition_line;
+    const char* player;
+    /** The state that the player is heading for or is in, with every command that has been sent for the next block. */
+    const char* requested_state;
+    /** 1 unless it has been changed. `tempo` and `seconds` are the music's own, whatever the speed. */
+    double speed;
 } attacca_position;
 
-/** [any thread] */
+/** [any thread] That of the player "main". */
 ATTACCA_API attacca_result attacca_get_position(attacca_engine* engine, attacca_position* position);
+/** [any thread] That of any player. Null or empty is "main". */
+ATTACCA_API attacca_result attacca_get_position_on(attacca_engine* engine, attacca_position* position,
+                                                   const char* player);
 
 /** One consistent picture of the engine at the end of the last block rendered. */
 typedef struct attacca_snapshot {
@@ -555,11 +666,17 @@ typedef struct attacca_snapshot {
     /** How often a stem of a bank fell silent because the disk was late, and how many reads failed or were damaged. */
     uint64_t dropouts;
     uint64_t failed_reads;
+    /** The position of each player, "main" first. */
+    const attacca_position* const* players;
+    uint32_t player_count;
+    /** The states that are pushed, player by player and oldest first. */
+    attacca_names pushed;
 } attacca_snapshot;
 
 /** [any thread] */
 ATTACCA_API attacca_result attacca_snapshot_take(attacca_engine* engine, const attacca_snapshot** snapshot);
-/** [any thread] As JSON, for hosts in other languages: the position's fields, layers, tags, parameters and peaks. */
+/** [any thread] As JSON, for hosts in other languages: the position's fields, players, layers, tags, parameters and
+ * peaks. */
 ATTACCA_API attacca_result attacca_snapshot_describe(const attacca_snapshot* snapshot, char** json);
 /** [owner] */
 ATTACCA_API void attacca_snapshot_free(const attacca_snapshot* snapshot);

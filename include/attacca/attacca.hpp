@@ -22,6 +22,12 @@ class Status {
 public:
     Status(attacca_result code = ATTACCA_OK) : code_(code), message_(code != ATTACCA_OK ? attacca_last_error() : "") {}
 
+    static Status warning(const char* text) {
+        Status status;
+        status.message_ = text;
+        return status;
+    }
+
     explicit operator bool() const { return code_ == ATTACCA_OK; }
     [[nodiscard]] attacca_result code() const { return code_; }
     [[nodiscard]] const std::string& message() const { return message_; }
@@ -268,32 +274,69 @@ public:
         return attacca_render_buses(get(), buses.data(), static_cast<std::uint32_t>(buses.size()), frames);
     }
 
-    Status set_state(const char* state) const { return attacca_set_state(get(), state); }
-    Status set_parameter(const char* name, double value) const { return attacca_set_parameter(get(), name, value); }
-    Status set_tag(const char* tag, bool present = true) const { return attacca_set_tag(get(), tag, present ? 1 : 0); }
-    Status post_event(const char* event) const { return attacca_post_event(get(), event); }
-    Status trigger_stinger(const char* stinger) const { return attacca_trigger_stinger(get(), stinger); }
-    Status duck(const char* name) const { return attacca_duck(get(), name); }
-    Status unduck(const char* name) const { return attacca_unduck(get(), name); }
-    Status key_duck(const char* name, double peak) const { return attacca_key_duck(get(), name, peak); }
-    Status set_volume(const char* bus, double db) const { return attacca_set_volume(get(), bus, db); }
-    Status set_mute(const char* bus, bool muted) const { return attacca_set_mute(get(), bus, muted ? 1 : 0); }
-    Status set_lowpass(const char* bus, double hertz) const { return attacca_set_lowpass(get(), bus, hertz); }
-    Status pause(double fade = 0) const { return attacca_pause(get(), fade); }
-    Status resume(double fade = 0) const { return attacca_resume(get(), fade); }
-    Status stop(double fade = 0) const { return attacca_stop(get(), fade); }
-    Status seek(const char* position) const { return attacca_seek(get(), position); }
-    Status forget(const char* state = nullptr) const { return attacca_forget(get(), state); }
-    Status restore(const char* saved) const { return attacca_restore(get(), saved); }
-
-    Status play_file(const char* path, double fade_out, double fade_in) const {
-        return attacca_play_file(get(), path, fade_out, fade_in);
+    // Written by scripts/generate: commands
+    Status set_state(const char* state) const { return send({.type = ATTACCA_DO_STATE, .name = state}); }
+    Status stop(double fade = 0, const char* player = nullptr) const {
+        return send({.type = ATTACCA_DO_STOP, .fade_out = fade, .player = player});
     }
+    Status set_parameter(const char* parameter, double value) const {
+        return send({.type = ATTACCA_DO_SET, .name = parameter, .value = value});
+    }
+    Status set_tag(const char* tag, bool present = true) const {
+        return send({.type = present ? ATTACCA_DO_TAG : ATTACCA_DO_UNTAG, .name = tag, .value = 1});
+    }
+    Status post_event(const char* name) const { return send({.type = ATTACCA_DO_EVENT, .name = name}); }
+    Status trigger_stinger(const char* stinger) const { return send({.type = ATTACCA_DO_STINGER, .name = stinger}); }
+    Status seek(const char* position, const char* player = nullptr) const {
+        return send({.type = ATTACCA_DO_SEEK, .name = position, .player = player});
+    }
+    Status forget(const char* state = nullptr) const { return send({.type = ATTACCA_DO_FORGET, .name = state}); }
+    Status duck(const char* duck) const { return send({.type = ATTACCA_DO_DUCK, .name = duck}); }
+    Status unduck(const char* duck) const { return send({.type = ATTACCA_DO_UNDUCK, .name = duck}); }
+    Status key_duck(const char* duck, double peak) const {
+        return send({.type = ATTACCA_DO_KEY, .name = duck, .value = peak});
+    }
+    Status set_volume(const char* bus, double db, double fade = 0) const {
+        return send({.type = ATTACCA_DO_VOLUME, .name = bus, .value = db, .fade_in = fade});
+    }
+    Status set_mute(const char* bus, bool muted = true, double fade = 0) const {
+        return send({.type = muted ? ATTACCA_DO_MUTE : ATTACCA_DO_UNMUTE, .name = bus, .value = 1, .fade_in = fade});
+    }
+    Status set_lowpass(const char* bus, double hertz, double glide = 0) const {
+        return send({.type = ATTACCA_DO_LOWPASS, .name = bus, .value = hertz, .fade_in = glide});
+    }
+    Status pause(double fade = 0, const char* player = nullptr) const {
+        return send({.type = ATTACCA_DO_PAUSE, .fade_out = fade, .player = player});
+    }
+    Status resume(double fade = 0, const char* player = nullptr) const {
+        return send({.type = ATTACCA_DO_RESUME, .fade_in = fade, .player = player});
+    }
+    Status restore(const char* saved) const { return send({.type = ATTACCA_DO_RESTORE, .name = saved}); }
+    Status play_file(const char* path, double fade_out = 0, double fade_in = 0) const {
+        return send({.type = ATTACCA_DO_PLAY_FILE, .name = path, .fade_out = fade_out, .fade_in = fade_in});
+    }
+    Status cancel_scheduled() const { return send({.type = ATTACCA_DO_CANCEL}); }
+    Status push_state(const char* state) const { return send({.type = ATTACCA_DO_PUSH, .name = state}); }
+    Status pop_state(const char* state = nullptr, const char* player = nullptr) const {
+        return send({.type = ATTACCA_DO_POP, .name = state, .player = player});
+    }
+    Status set_speed(double ratio, double glide = 0, const char* player = nullptr) const {
+        return send({.type = ATTACCA_DO_SPEED, .value = ratio, .fade_in = glide, .player = player});
+    }
+    Status skip(const char* player = nullptr) const { return send({.type = ATTACCA_DO_SKIP, .player = player}); }
+    Status previous(const char* player = nullptr) const {
+        return send({.type = ATTACCA_DO_PREVIOUS, .player = player});
+    }
+    Status set_highpass(const char* bus, double hertz, double glide = 0) const {
+        return send({.type = ATTACCA_DO_HIGHPASS, .name = bus, .value = hertz, .fade_in = glide});
+    }
+    // End of generated text.
 
-    Status cancel_scheduled() const { return attacca_cancel_scheduled(get()); }
+    // On success, the status's message holds any warnings.
     Status send(attacca_command command) const {
         command.size = sizeof command;
-        return attacca_send(get(), &command);
+        const attacca_result code = attacca_send(get(), &command);
+        return code == ATTACCA_OK ? Status::warning(attacca_last_warning()) : code;
     }
 
     Outcome<Evaluation> evaluate(const Situation& situation) const {
@@ -317,11 +360,12 @@ public:
         return event.type != ATTACCA_EVENT_NONE ? std::optional{event} : std::nullopt;
     }
 
-    [[nodiscard]] attacca_position position() const {
+    // That of a player, or of "main". Its names are empty if there is no such player.
+    [[nodiscard]] attacca_position position(const char* player = nullptr) const {
         attacca_position place{};
         place.size = sizeof place;
-        place.state = place.segment = place.pending_state = "";
-        attacca_get_position(get(), &place);
+        place.state = place.segment = place.pending_state = place.player = place.requested_state = "";
+        attacca_get_position_on(get(), &place, player);
         return place;
     }
 

@@ -9,7 +9,18 @@ namespace attacca::api {
 namespace {
 
 // Plain bytes, so that a thread has nothing to destroy after the library has been unloaded.
-thread_local std::array<char, 2048> last_error{};
+using ThreadsText = std::array<char, 2048>;
+thread_local ThreadsText last_error{};
+thread_local ThreadsText last_warning{};
+
+void keep_text(std::string_view message, ThreadsText& into) noexcept {
+    message = trimmed(message);
+    std::size_t length = std::min(message.size(), into.size() - 1);
+    // Not in the middle of a character.
+    while (length < message.size() && length > 0 && (static_cast<unsigned char>(message[length]) & 0xC0U) == 0x80U)
+        --length;
+    *std::copy_n(message.begin(), length, into.begin()) = '\0';
+}
 
 class GameFile final : public File {
 public:
@@ -44,14 +55,16 @@ struct Report : attacca_report {
     explicit Report(const Diagnostics& source) : attacca_report{}, kept(source), printed(source.text()) {
         for (const Diagnostic& each : kept.list()) {
             entries.push_back({each.is_error ? 1 : 0, each.place.line, each.place.column, each.message.c_str()});
+            paths.push_back(kept.file(each.place).c_str());
         }
         static_cast<attacca_report&>(*this) = {kept.file().c_str(), printed.c_str(), entries.data(),
-                                               static_cast<std::uint32_t>(entries.size())};
+                                               static_cast<std::uint32_t>(entries.size()), paths.data()};
     }
 
     Diagnostics kept;
     std::string printed;
     std::vector<attacca_diagnostic> entries;
+    std::vector<const char*> paths;
 };
 
 }  // namespace
@@ -63,14 +76,11 @@ attacca_names NameList::view() {
 }
 
 attacca_result report_failure(attacca_result code, std::string_view message) noexcept {
-    message = trimmed(message);
-    std::size_t length = std::min(message.size(), last_error.size() - 1);
-    // Not in the middle of a character.
-    while (length < message.size() && length > 0 && (static_cast<unsigned char>(message[length]) & 0xC0U) == 0x80U)
-        --length;
-    *std::copy_n(message.begin(), length, last_error.begin()) = '\0';
+    keep_text(message, last_error);
     return code;
 }
+
+void report_warnings(std::span<const std::string> lines) { keep_text(joined(lines, "\n"), last_warning); }
 
 attacca_result code_of(const Result<>& result) noexcept {
     if (result) return ATTACCA_OK;
@@ -152,6 +162,8 @@ const char* attacca_result_text(attacca_result result) {
 }
 
 const char* attacca_last_error() { return attacca::api::last_error.data(); }
+
+const char* attacca_last_warning() { return attacca::api::last_warning.data(); }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): it frees the text
 void attacca_text_free(char* text) { delete[] text; }

@@ -27,6 +27,8 @@ private:
 };
 
 attacca_result report_failure(attacca_result code, std::string_view message) noexcept;
+// Leaves the lines for attacca_last_warning().
+void report_warnings(std::span<const std::string> lines);
 attacca_result code_of(const Result<>& result) noexcept;
 
 // Runs `body`, which returns a Result<>, and lets no exception out.
@@ -98,8 +100,8 @@ void clear_outputs(Pointers**... outputs) {
 
 struct attacca_score {
     attacca::LoadedScore loaded;
-    std::array<attacca::api::NameList, ATTACCA_MARKERS + 1> lists;
-    std::array<attacca_names, ATTACCA_MARKERS + 1> names;
+    std::array<attacca::api::NameList, ATTACCA_PLAYERS + 1> lists;
+    std::array<attacca_names, ATTACCA_PLAYERS + 1> names;
 };
 
 struct attacca_engine : attacca::Engine {

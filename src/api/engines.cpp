@@ -40,7 +40,8 @@ attacca_result attacca_engine_create(const attacca_config* config, const attacca
     return guarded({{"engine", engine}}, [&] {
         const Result<attacca_config> given = config != nullptr ? read_sized(config) : attacca_config{};
         return given.and_then(settings_of).transform([&](const Settings& settings) {
-            *engine = new attacca_engine{settings, score != nullptr ? score->loaded.score : nullptr};
+            *engine = score != nullptr ? new attacca_engine{settings, score->loaded.score, score->loaded.source.text}
+                                       : new attacca_engine{settings, nullptr};
         });
     });
 }
@@ -49,7 +50,7 @@ void attacca_engine_destroy(attacca_engine* engine) { delete engine; }
 
 attacca_result attacca_engine_register(attacca_engine* engine, const attacca_score* score) {
     return guarded({{"engine", engine}, {"score", score}},
-                   [&] { return engine->controller().register_score(score->loaded, false); });
+                   [&] { return engine->register_score(score->loaded, false); });
 }
 
 attacca_result attacca_engine_reload(attacca_engine* engine, const attacca_score* score) {
@@ -57,13 +58,13 @@ attacca_result attacca_engine_reload(attacca_engine* engine, const attacca_score
         // An editor that empties a file before it writes it leaves, for a moment, a valid score of nothing.
         if (score->loaded.score->states.ids().empty())
             return fail(score->loaded.source.path + ": error: the score has no states, so it can play nothing");
-        return engine->controller().register_score(score->loaded, true);
+        return engine->register_score(score->loaded, true);
     });
 }
 
 attacca_result attacca_engine_work(attacca_engine* engine) {
     return guarded({{"engine", engine}}, [&] {
-        engine->loader().step();
+        engine->worker().step();
         return Result<>{};
     });
 }
@@ -94,12 +95,13 @@ attacca_result attacca_render_buses(attacca_engine* engine, const attacca_output
 
 attacca_result attacca_save(attacca_engine* engine, char** saved) {
     clear_outputs(saved);
-    return guarded({{"engine", engine}, {"saved", saved}},
-                   [&] { return hand_over(engine->controller().save(), saved); });
+    return guarded({{"engine", engine}, {"saved", saved}}, [&] { return hand_over(engine->save(), saved); });
 }
 
 attacca_result attacca_recording(attacca_engine* engine, char** cues) {
     clear_outputs(cues);
-    return guarded({{"engine", engine}, {"cues", cues}},
-                   [&] { return hand_over(engine->controller().recording(), cues); });
+    return guarded({{"engine", engine}, {"cues", cues}}, [&] {
+        const Link::Access link{engine->link()};
+        return hand_over(link->recorder().text(link->status().rendered), cues);
+    });
 }

@@ -2,65 +2,80 @@
 #include <nlohmann/json.hpp>
 
 #include "api/boundary.hpp"
-#include "conductor/whereabouts.hpp"
+#include "base/text.hpp"
+#include "saves/words.hpp"
 
 using namespace attacca;
 using namespace attacca::api;
 
 namespace {
 
-static_assert(static_cast<int>(Event::Kind::stop) + 1 == ATTACCA_EVENT_STOP &&
-              static_cast<int>(Cause::Kind::new_score) == ATTACCA_CAUSE_NEW_SCORE);
+static_assert(static_cast<int>(Cause::Kind::new_score) == ATTACCA_CAUSE_NEW_SCORE);
 
-template <class T>
-const char* kept_name(NamePool& pool, const Catalog<T>& catalog, std::uint32_t index) {
-    return index < catalog.slots() ? pool.keep(catalog.name({index})).c_str() : "";
+const char* lasting_name(const Link& link, const Score* score, EventSubject kind, std::uint32_t index) {
+    return score != nullptr && index != StateId::none ? link.binding_of(score)->name_of(kind, index) : "";
 }
 
-const char* subject_of(const Event& event, const Score& score, NamePool& pool) {
-    switch (event.kind) {
-        case Event::Kind::state:
-        case Event::Kind::stop: return kept_name(pool, score.states, event.subject);
-        case Event::Kind::marker: return kept_name(pool, score.markers, event.subject);
-        case Event::Kind::stinger: return kept_name(pool, score.stingers, event.subject);
-        case Event::Kind::layer_added:
-        case Event::Kind::layer_removed: return kept_name(pool, score.layers, event.subject);
-        default: return kept_name(pool, score.segments, event.subject);
-    }
-}
-
-attacca_position position_of(const Controller::View& view, Clock clock, NamePool& pool) {
-    const Score& score = *view.stage.score;
-    const Still& still = view.bulletin.still;
-    const Change& change = still.show.change;
-    const Whereabouts place = whereabouts(still.show, score, clock, still.now);
+// `coming` is the same player once the commands that have been sent have been obeyed.
+attacca_position position_of(const Link& link, const Player& player, const Player& coming) {
+    const EngineStatus& status = link.status();
+    const Frame now = status.state.now;
+    const StateChanger& changer = player.changer();
+    const MusicPosition place = player.timeline(now).position();
+    const auto name = [&](StateRef state) {
+        return lasting_name(link, state.score, EventSubject::state, state.id.index);
+    };
+    const char* requested = name(coming.changer().request().to);
+    // A request that has yet to be planned replaces the pending change.
+    const bool is_planned = requested == name(changer.request().to) && !changer.has_news();
+    const Change* change =
+        is_planned || (changer.pending() != nullptr && requested == name(changer.pending()->request.to))
+            ? changer.pending()
+            : nullptr;
+    const char* unplanned = !is_planned && requested != name(changer.state()) ? requested : "";
     return {
         .size = sizeof(attacca_position),
-        .paused = view.bulletin.paused ? 1 : 0,
-        .frame = view.bulletin.rendered.index,
-        .state = kept_name(pool, score.states, still.show.state.index),
-        .segment = kept_name(pool, score.segments, place.segment.index),
+        .paused = status.paused || player.gate().paused() ? 1 : 0,
+        .frame = status.rendered.index,
+        .state = name(changer.state()),
+        .segment = lasting_name(link, place.score, EventSubject::segment, place.segment.index),
         .seconds = place.seconds,
         .bar = place.counted ? place.count.bar + 1 : 0,
         .beat = place.counted ? place.count.beat + 1 : 0,
         .beats_in_bar = place.beats_in_bar,
         .beat_fraction = place.count.fraction,
         .tempo = place.tempo,
-        .pending_state = change.pending ? kept_name(pool, score.states, change.request.to.index) : "",
-        .pending_frame = change.pending ? (view.bulletin.rendered + (change.sync.frame() - still.now)).index : -1,
-        .cause = static_cast<attacca_cause>(change.request.cause.kind),
-        .rule_line = change.request.cause.line,
-        .transition_line = change.transition_line,
+        .pending_state = change != nullptr ? name(change->request.to) : unplanned,
+        .pending_frame = change != nullptr ? (status.rendered + player.frames_until(change->sync, now)).index : -1,
+        .cause = static_cast<attacca_cause>(changer.cause().kind),
+        .rule_line = changer.cause().line,
+        .transition_line = changer.transition_line(),
+        .player = player.name(),
+        .requested_state = requested,
+        .speed = player.tape().speed(now),
     };
+}
+
+// A player that only a score on its way has is not yet in the status.
+Result<attacca_position> position_of(Link& link, std::string_view name) {
+    const auto find = [&](const Conductor& conductor) {
+        const PlayerId id = name.empty() ? Score::main_player : conductor.score().players.find(name);
+        return id ? &conductor.players()[id.index] : nullptr;
+    };
+    const Player* player = find(link.status().state.conductor);
+    const Player* coming = find(link.predicted_requests());
+    if (player == nullptr && coming == nullptr)
+        return fail(unknown_name("player", name, link.newest()->binding->score->players.names()), Fault::unknown_name);
+    return position_of(link, player != nullptr ? *player : *coming, coming != nullptr ? *coming : *player);
 }
 
 // Owns the lists of names in a struct that is handed to the caller.
 class Lists {
 public:
     template <class Names>
-    attacca_names of(const Names& names) {
+    attacca_names of(Names&& names) {
         NameList& list = lists_.emplace_back();
-        for (const auto& name : names) list.add(name);
+        for (const auto& name : std::forward<Names>(names)) list.add(name);
         return list.view();
     }
 
@@ -87,35 +102,59 @@ struct Evaluation : attacca_evaluation {
 };
 
 struct Snapshot : attacca_snapshot {
-    Snapshot(const Controller::View& view, Clock clock) : attacca_snapshot{}, place(position_of(view, clock, pool)) {
-        const Score& score = *view.stage.score;
-        const Bulletin& bulletin = view.bulletin;
-        const Performance& show = bulletin.still.show;
-        position = &place;
-        registered = view.registered ? 1 : 0;
-        layer_count = static_cast<std::uint32_t>(score.layers.ids().size());
-        active_layers = lists.of_layers(score, show.layering.announced);
-        last_added = lists.of_layers(score, show.layering.last_added);
-        last_removed = lists.of_layers(score, show.layering.last_removed);
+    Snapshot(Link& link, const Engine& engine, bool has_score) : attacca_snapshot{} {
+        const EngineStatus& status = link.status();
+        const Director& director = status.state.conductor.director();
+        const Score& score = status.state.conductor.score();
+        registered = has_score ? 1 : 0;
+        layer_count = static_cast<std::uint32_t>(score.layers.size());
+        take_players(link, status.state.conductor);
         take_expectations(score);
-        tags = lists.of(show.tags);
+        tags = lists.of(director.tags().all());
         parameters = lists.of(score.parameters.names());
-        for (const ParameterId id : score.parameters.ids()) values.push_back(show.situation.values[id.index]);
+        for (const ParameterId id : score.parameters.ids()) values.push_back(director.situation().values[id.index]);
         parameter_values = values.data();
-        if (!bulletin.stem_peaks.empty()) {
+        if (!status.stem_peaks.empty()) {
             stems = lists.of(score.stems.names());
-            for (const StemId id : score.stems.ids())
-                peaks.push_back(bulletin.voices_heard > 0 ? bulletin.stem_peaks[id.index] : 0);
+            for (const float peak : status.stem_peaks) peaks.push_back(status.voices_heard > 0 ? peak : 0);
             stem_peaks = peaks.data();
         }
-        voices = static_cast<std::uint32_t>(show.plan.voices.size());
-        voices_heard = static_cast<std::uint32_t>(bulletin.voices_heard);
-        voices_refused = show.voices_refused;
-        memory = view.stage.store->bytes_fixed() + bulletin.bytes_cached;
-        late_reads = bulletin.mishaps.late_reads;
-        dropouts = bulletin.mishaps.dropouts;
-        failed_reads = bulletin.mishaps.failed_reads;
-        lost_events = bulletin.lost_events;
+        voices_heard = static_cast<std::uint32_t>(status.voices_heard);
+        memory = engine.store().bytes_fixed() + status.bytes_cached;
+        late_reads = status.reads.late_reads;
+        dropouts = status.reads.dropouts;
+        failed_reads = status.reads.failed_reads;
+        lost_events = status.lost_events;
+    }
+
+    void take_players(Link& link, const Conductor& conductor) {
+        const Score& score = conductor.score();
+        std::array<LayerSet, 3> layers;
+        std::vector<std::string_view> pushes;
+        for (const Player& player : conductor.players()) {
+            voices += static_cast<std::uint32_t>(player.plan().voices().size());
+            voices_refused += player.plan().voices_refused();
+            if (!player.id()) continue;
+            attacca_position& place = places.emplace_back(*position_of(link, player.name()));
+            // The snapshot may outlive the engine.
+            for (const char** name :
+                 {&place.state, &place.segment, &place.pending_state, &place.player, &place.requested_state})
+                *name = pool.keep(*name).c_str();
+            place_list.push_back(&place);
+            layers[0] |= player.layering().announced();
+            layers[1] |= player.layering().last_added();
+            layers[2] |= player.layering().last_removed();
+            for (const StateStack::Entry& entry : player.stack().entries()) {
+                if (entry.pushes > 0) pushes.emplace_back(entry.state.score->states.name(entry.state.id));
+            }
+        }
+        position = place_list.front();
+        players = place_list.data();
+        player_count = static_cast<std::uint32_t>(place_list.size());
+        pushed = lists.of(pushes);
+        active_layers = lists.of_layers(score, layers[0]);
+        last_added = lists.of_layers(score, layers[1]);
+        last_removed = lists.of_layers(score, layers[2]);
     }
 
     void take_expectations(const Score& score) {
@@ -127,11 +166,33 @@ struct Snapshot : attacca_snapshot {
     }
 
     NamePool pool;
-    attacca_position place;
+    std::deque<attacca_position> places;
+    std::vector<const attacca_position*> place_list;
     Lists lists;
     std::vector<double> values;
     std::vector<float> peaks;
 };
+
+nlohmann::json json_of(const attacca_position& at) {
+    return {{"frame", at.frame},
+            {"player", at.player},
+            {"paused", at.paused != 0},
+            {"speed", at.speed},
+            {"state", at.state},
+            {"requested_state", at.requested_state},
+            {"segment", at.segment},
+            {"seconds", at.seconds},
+            {"bar", at.bar},
+            {"beat", at.beat},
+            {"beats_in_bar", at.beats_in_bar},
+            {"beat_fraction", at.beat_fraction},
+            {"tempo", at.tempo},
+            {"pending_state", at.pending_state},
+            {"pending_frame", at.pending_frame},
+            {"cause", words_for(Cause::Kind{})[static_cast<std::size_t>(at.cause)]},
+            {"rule_line", at.rule_line},
+            {"transition_line", at.transition_line}};
+}
 
 std::string json_of(const attacca_snapshot& snapshot) {
     using nlohmann::json;
@@ -143,27 +204,14 @@ std::string json_of(const attacca_snapshot& snapshot) {
         for (std::uint32_t index = 0; index < names.count; ++index) entries[names.items[index]] = values[index];
         return entries;
     };
-    const attacca_position& at = *snapshot.position;
-    constexpr std::array causes{"game", "start", "rule", "end", "new_score"};
-    const json all{{"frame", at.frame},
-                   {"paused", at.paused != 0},
-                   {"state", at.state},
-                   {"segment", at.segment},
-                   {"seconds", at.seconds},
-                   {"bar", at.bar},
-                   {"beat", at.beat},
-                   {"beats_in_bar", at.beats_in_bar},
-                   {"beat_fraction", at.beat_fraction},
-                   {"tempo", at.tempo},
-                   {"pending_state", at.pending_state},
-                   {"pending_frame", at.pending_frame},
-                   {"cause", causes[static_cast<std::size_t>(at.cause)]},
-                   {"rule_line", at.rule_line},
-                   {"transition_line", at.transition_line},
-                   {"active_layers", list(snapshot.active_layers)},
-                   {"tags", list(snapshot.tags)},
-                   {"parameters", table(snapshot.parameters, snapshot.parameter_values)},
-                   {"peaks", table(snapshot.stems, snapshot.stem_peaks)}};
+    json all = json_of(*snapshot.position);
+    for (const attacca_position* each : std::span{snapshot.players, snapshot.player_count})
+        all["players"].push_back(json_of(*each));
+    all.update({{"pushed", list(snapshot.pushed)},
+                {"active_layers", list(snapshot.active_layers)},
+                {"tags", list(snapshot.tags)},
+                {"parameters", table(snapshot.parameters, snapshot.parameter_values)},
+                {"peaks", table(snapshot.stems, snapshot.stem_peaks)}});
     return all.dump(-1, ' ', false, json::error_handler_t::replace);
 }
 
@@ -171,37 +219,38 @@ std::string json_of(const attacca_snapshot& snapshot) {
 
 attacca_result attacca_poll_event(attacca_engine* engine, attacca_event* event) {
     return guarded({{"engine", engine}, {"event", event}}, [&] {
-        attacca_event next{sizeof next, ATTACCA_EVENT_NONE, 0, "", 0, 0};
         // Checked first, so that a faulty call does not use up an event.
-        if (auto sized = write_sized(event, next); !sized) return sized;
-        engine->controller().poll([&](const Event& taken, const Score& score, NamePool& pool) {
-            next = {sizeof next,       static_cast<attacca_event_type>(taken.kind) + 1,
-                    taken.frame.index, subject_of(taken, score, pool),
-                    taken.bar,         taken.beat};
-        });
-        return write_sized(event, next);
+        if (auto sized = write_sized(event, {0, ATTACCA_EVENT_NONE, 0, "", 0, 0, ""}); !sized) return sized;
+        const std::optional<ReportedEvent> next = engine->poll();
+        if (!next) return Result<>{};
+        return write_sized(event, {0, std::to_underlying(next->type) + 1, next->frame.index, next->name, next->bar,
+                                   next->beat, next->player});
     });
 }
 
 const char* attacca_event_type_name(attacca_event_type type) {
-    static constexpr std::array names{"none",   "state",   "segment",     "loop",          "bar", "beat",
-                                      "marker", "stinger", "layer_added", "layer_removed", "end", "stop"};
-    return names[type >= 0 && type < std::ssize(names) ? static_cast<std::size_t>(type) : 0];
+    return type > 0 && type <= std::ssize(event_specs) ? event_specs[static_cast<std::size_t>(type) - 1].name.data()
+                                                       : "none";
 }
 
 attacca_result attacca_get_position(attacca_engine* engine, attacca_position* position) {
+    return attacca_get_position_on(engine, position, nullptr);
+}
+
+attacca_result attacca_get_position_on(attacca_engine* engine, attacca_position* position, const char* player) {
     return guarded({{"engine", engine}, {"position", position}}, [&] {
-        return engine->controller().view([&](const Controller::View& view) {
-            return write_sized(position, position_of(view, engine->settings().clock, view.names));
-        });
+        return position_of(*Link::Access{engine->link()}, player != nullptr ? player : "")
+            .and_then([&](const attacca_position& place) { return write_sized(position, place); });
     });
 }
 
 attacca_result attacca_snapshot_take(attacca_engine* engine, const attacca_snapshot** snapshot) {
     clear_outputs(snapshot);
     return guarded({{"engine", engine}, {"snapshot", snapshot}}, [&] {
-        engine->controller().view(
-            [&](const Controller::View& view) { *snapshot = new Snapshot{view, engine->settings().clock}; });
+        // So that its count of memory leaves out what has just been let go.
+        std::ignore = Link::Access{engine->link()};
+        const Link::Access link{engine->link()};
+        *snapshot = new Snapshot{*link, *engine, engine->controller().has_score(*link)};
         return Result<>{};
     });
 }

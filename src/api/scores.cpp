@@ -16,8 +16,9 @@ namespace {
 // Reads the caller's struct in place, because the resolver promises not to allocate.
 Result<> fill_situation(const Score& score, const attacca_situation& given, Situation& situation) {
     if (given.state == nullptr) return fail("'state' is null", Fault::bad_argument);
-    situation.state = score.states.find(given.state);
-    if (!situation.state) return fail(unknown_name("state", given.state, score.states.names()), Fault::unknown_name);
+    const StateId state = score.states.find(given.state);
+    if (!state) return fail(unknown_name("state", given.state, score.states.names()), Fault::unknown_name);
+    situation = score.situation_in(state);
     for (std::uint32_t index = 0; index < given.setting_count; ++index) {
         const char* name = given.settings != nullptr ? given.settings[index].parameter : nullptr;
         if (name == nullptr || std::isnan(given.settings[index].value)) {
@@ -53,9 +54,9 @@ Result<> api::load_score(ScoreSource source, const OpenFile& open, attacca_score
 
     auto handle = std::make_unique<attacca_score>();
     const Score& made = *compiled;
-    const std::array lists{made.states.names(),   made.parameters.names(), made.tags.names(),   made.events.names(),
-                           made.stingers.names(), made.ducks.names(),      made.buses.names(),  made.layers.names(),
-                           made.stems.names(),    made.segments.names(),   made.markers.names()};
+    const std::array lists{made.states.names(),   made.parameters.names(), made.tags.names(),    made.events.names(),
+                           made.stingers.names(), made.ducks.names(),      made.buses.names(),   made.layers.names(),
+                           made.stems.names(),    made.segments.names(),   made.markers.names(), made.players.names()};
     for (std::size_t kind = 0; kind < lists.size(); ++kind) {
         for (const std::string_view name : lists[kind]) handle->lists[kind].add(name);
         handle->names[kind] = handle->lists[kind].view();
@@ -108,7 +109,7 @@ attacca_result attacca_score_describe(const attacca_score* score, char** json) {
 
 attacca_result attacca_score_waveform(const attacca_score* score, const char* file, float* peaks, uint32_t count) {
     return guarded({{"score", score}, {"file", file}, {"peaks", peaks}}, [&]() -> Result<> {
-        const auto& recordings = score->loaded.score->recordings;
+        const auto& recordings = score->loaded.score->recordings.all();
         const auto found = std::ranges::find(recordings, file, &Recording::path);
         if (found == recordings.end()) return fail("the score has no such audio file", Fault::unknown_name);
         return draw_waveform(*found->clip, {peaks, count});
@@ -128,10 +129,10 @@ attacca_result attacca_score_resolve(const attacca_score* score, const attacca_s
                                      uint32_t capacity) {
     return guarded({{"score", score}, {"situation", situation}}, [&]() -> Result<> {
         const Score& compiled = *score->loaded.score;
-        const std::size_t layers = compiled.layers.slots();
+        const std::size_t layers = compiled.layers.size();
         if (layers > (active != nullptr ? capacity : 0))
             return fail("'active' has no room for every layer", Fault::bad_argument);
-        Situation asked = default_situation(compiled);
+        Situation asked;
         return read_sized(situation)
             .and_then([&](const attacca_situation& given) { return fill_situation(compiled, given, asked); })
             .transform([&] {

@@ -26,8 +26,4 @@ Result<Bank> read_bank(std::unique_ptr<File> file, bool whole);
 // Reads every chunk that is not in memory.
 Result<> verify_streams(const Clip& clip);
 
-// Each clip must be in packets, and in memory. `chunks_held` says how many of its chunks a game is to keep there.
-void write_bank(const Bank& bank, const std::function<std::size_t(const Clip&)>& chunks_held,
-                const std::function<void(Bytes)>& write);
-
 }  // namespace attacca

@@ -7,6 +7,7 @@
 #include "base/limits.hpp"
 #include "codec/formats.hpp"
 #include "codec/reader.hpp"
+#include "codec/shared_clips.hpp"
 
 namespace attacca {
 namespace {
@@ -71,6 +72,19 @@ std::int64_t size_of_first(const Clip& clip, std::size_t chunks) {
     return chunks > 0 ? clip.chunks[chunks - 1].offset + static_cast<std::int64_t>(clip.chunks[chunks - 1].size) : 0;
 }
 
+// It comes from the audio, so that a bank which is opened again finds what the engine has read of it.
+std::uint64_t identity_of_stream(const Clip& clip) {
+    ByteWriter facts{clip.codec->setup};
+    for (const std::int64_t fact :
+         {std::int64_t{clip.facts.rate}, clip.facts.frames, std::int64_t{std::ssize(clip.held)}})
+        facts.number(fact, 8);
+    for (const Chunk& chunk : clip.chunks) {
+        facts.number(chunk.first, 8);
+        facts.number(chunk.checksum, 8);
+    }
+    return checksum_of(bytes_of(facts.bytes));
+}
+
 LoadedClip hold(const std::shared_ptr<Clip>& clip, std::size_t chunks) {
     if (size_of_first(*clip, chunks) > limits::audio_bytes) return fail(damaged);
     clip->memory = Buffer{static_cast<std::size_t>(size_of_first(*clip, chunks))};
@@ -81,6 +95,7 @@ LoadedClip hold(const std::shared_ptr<Clip>& clip, std::size_t chunks) {
         if (checksum_of(clip->held_chunk(index)) != clip->chunks[index].checksum) return fail(damaged);
     }
     if (chunks == clip->chunks.size()) clip->file = nullptr;
+    if (clip->streams()) clip->identity = identity_of_stream(*clip);
     return clip;
 }
 
@@ -128,7 +143,7 @@ Result<Bank> read_bank(std::unique_ptr<File> file, bool whole) {
         if (unpacked && facts->frames > size) return fail(damaged);
         const LoadedClip ready = unpacked ? decoded_whole(*clip) : hold(clip, stays ? clip->chunks.size() : held);
         if (!ready) return fail(damaged);
-        bank.clips[path] = *ready;
+        bank.clips[path] = shared_clip("bank:" + path, *ready);
     }
     if (!index || offset != file_size) return fail(damaged);
     return bank;

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/diagnostics.hpp"
 #include "base/paths.hpp"
 #include "base/result.hpp"
 
@@ -16,6 +17,9 @@ namespace attacca::authoring {
 
 // Told how much is done, from 0 to 1, on the calling thread. It may throw to give up.
 using Progress = std::function<void(double)>;
+
+// A draft's first line points to this file beside it.
+inline constexpr std::string_view schema_file = "attacca.schema.json";
 
 struct Draft {
     std::string text;
@@ -72,7 +76,7 @@ struct Finding {
     // Where and how much; and what to do.
     std::string message;
     std::string advice;
-    int line = 0;
+    Place line{};
     // Empty if there is nothing to hear.
     std::function<Excerpt()> excerpt{};
 };
@@ -88,7 +92,7 @@ struct Wait {
     std::string from;
     std::string to;
     double seconds = 0;
-    int line = 0;
+    Place line{};
 };
 
 struct Audit {
@@ -103,7 +107,12 @@ struct Audit {
     std::size_t seams = 0;
     std::size_t changes = 0;
     std::size_t stingers = 0;
+    // The score and the files that it includes, by the numbers that places give them.
+    std::vector<std::string> files;
 
+    [[nodiscard]] const std::string& file_of(Place place) const {
+        return files.at(static_cast<std::size_t>(place.file));
+    }
     [[nodiscard]] std::size_t count(Severity severity) const;
     [[nodiscard]] std::string json() const;
     [[nodiscard]] std::string html() const;

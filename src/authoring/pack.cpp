@@ -3,6 +3,7 @@
 #include <set>
 
 #include "assets/bank.hpp"
+#include "authoring/bank_writing.hpp"
 #include "authoring/encoding.hpp"
 #include "authoring/project.hpp"
 #include "authoring/workers.hpp"

@@ -10,15 +10,15 @@
 namespace attacca::authoring {
 namespace {
 
-std::vector<float> levels_in(const Score& score, const Situation& situation) {
+std::vector<float> levels_in(const Score& score, StateId state, const Situation& situation) {
     const LayerSet active = resolve_layers(score, situation);
-    std::vector<float> levels(score.stems.slots());
-    for (const StemId stem : stems_of(score, score.states[situation.state].music)) {
+    std::vector<float> levels(score.stems.size());
+    for (const StemId stem : stems_of(score, score.states[state].music)) {
         double driven = 0;
-        if (const DriveId drive = score.stems[stem].drive) {
-            for (const Mapping& curve : score.drives[drive].curves) driven += curve.at(situation.values);
+        if (const GainCurveId id = score.stems[stem].curve) {
+            for (const Mapping& curve : score.gain_curves[id].curves) driven += curve.at(situation.values);
         }
-        levels[stem.index] = stem_level(score, situation.state, active, stem, false) * math::gain_of_db(driven);
+        levels[stem.index] = stem_level(score, state, active, stem, false) * math::gain_of_db(driven);
     }
     return levels;
 }
@@ -26,11 +26,10 @@ std::vector<float> levels_in(const Score& score, const Situation& situation) {
 // Tries one change at a time, and keeps those that add to the sound.
 Situation fullest_situation(const Score& score, StateId state) {
     constexpr std::size_t most_tried = 8;
-    Situation best = default_situation(score);
-    best.state = state;
+    Situation best = score.situation_in(state);
     double most = -1;
     const auto attempt = [&](const Situation& situation) {
-        const std::vector<float> levels = levels_in(score, situation);
+        const std::vector<float> levels = levels_in(score, state, situation);
         const double power = std::inner_product(levels.begin(), levels.end(), levels.begin(), 0.0);
         if (power <= most) return;
         most = power;
@@ -62,9 +61,12 @@ SegmentId add_segment(Score& into, const Score& from, Segment segment, const cha
         part.stem = into.stems.declare(from.stems.name(part.stem));
         part.bus = Score::master;
         part.takes.resize(1);
-        into.recordings.push_back(from.recordings[part.takes.front().clip.index]);
-        part.takes.front().clip = ClipId::at(into.recordings.size() - 1);
+        const ClipId clip = part.takes.front().clip;
+        part.takes.front().clip = into.recordings.declare(from.recordings.name(clip));
+        into.recordings[part.takes.front().clip] = from.recordings[clip];
+        part.draw = {};
     }
+    segment.chords.clear();
     segment.successors.clear();
     segment.markers.clear();
     into.longest_pickup = std::max(into.longest_pickup, segment.pickup);
@@ -81,27 +83,31 @@ void Scene::cue(double at, Cue given) {
 }
 
 void Scene::open_in(StateId state, double position) {
-    using Kind = Command::Kind;
     const Situation fullest = fullest_situation(*score, state);
     for (const ParameterId id : score->parameters.ids())
-        cue(0, {.kind = Kind::set, .name = score->parameters.name(id), .value = fullest.values[id.index]});
+        cue(0, {.type = CommandType::set, .name = score->parameters.name(id), .value = fullest.values[id.index]});
     for (const TagId id : score->tags.ids()) {
-        if (fullest.tags[id.index] && id.index < limits::tags_set) cue(0, {Kind::tag, score->tags.name(id)});
+        if (fullest.tags[id.index] && id.index < limits::tags_set) cue(0, {CommandType::tag, score->tags.name(id)});
     }
 
-    cue(0, {Kind::state, score->states.name(state)});
-    if (position > 0) cue(0, {Kind::seek, std::format("{:.9f} s", position)});
+    cue(0, {CommandType::state, score->states.name(state)});
+    if (position > 0)
+        cue(0, {.type = CommandType::seek,
+                .name = std::format("{:.9f} s", position),
+                .player = score->players.name(score->states[state].player)});
 }
 
 void Scene::render(const std::function<void(std::span<const float>)>& listener) const {
     constexpr std::int64_t block = 8192;
     // The first state is the start state, so that no transition or bridge comes into it.
     const auto started = std::make_shared<Score>(*score);
-    const auto first = std::ranges::find(cues, Command::Kind::state, &Cue::kind);
-    if (first != cues.end()) started->start = score->states.find(first->name);
-    if (started->start) started->states[started->start].stinger = {};
+    const auto first = std::ranges::find(cues, CommandType::state, &Cue::type);
+    if (const StateId state = first != cues.end() ? score->states.find(first->name) : StateId{}) {
+        started->players[score->states[state].player].start = state;
+        started->states[state].stinger = {};
+    }
     Engine engine{{.clock = {rate}, .own_thread = false, .store = store}, started};
-    for (const Cue& each : cues) std::ignore = engine.controller().send(each);
+    for (const Cue& each : cues) std::ignore = engine.send(each);
     std::vector<float> samples;
     for (std::int64_t left = frame_at(seconds); left > 0; left -= block) {
         samples.resize(static_cast<std::size_t>(2 * std::min(left, block)));
@@ -149,37 +155,39 @@ Samples samples_of(std::span<const float> audio) {
 float peak_of(std::span<const float> audio) { return best_kernels().peak_of_floats(audio.data(), audio.size() / 2); }
 
 Score at_rest(Score score) {
-    score.start = {};
+    for (const PlayerId id : score.players.ids()) score.players[id].start = {};
     score.rules.clear();
     for (const SegmentId id : score.segments.ids()) {
         score.segments[id].end = {};
         for (Part& part : score.segments[id].parts) part.chance.reset();
     }
-    for (const PlaylistId id : score.playlists.ids()) score.playlists[id].end = {};
+    for (const PlaylistId id : score.playlists.ids()) {
+        score.playlists[id].end = {};
+        for (Item& item : score.playlists[id].items) item.when = {};
+    }
     return score;
 }
 
 Scene scene_of_segments(const Score& score, const Segment& first, const Segment* sequel, bool joined_as_playlist) {
     const auto alone = std::make_shared<Score>();
-    alone->pace = score.pace;
-    alone->buses.declare("master");
+    alone->tempo = score.tempo;
     Music music{add_segment(*alone, score, first, "first"), {}};
     if (sequel != nullptr) {
         const SegmentId second = add_segment(*alone, score, *sequel, "second");
         if (joined_as_playlist) {
             const PlaylistId list = alone->playlists.declare("both");
-            alone->playlists[list].items = {{music}, {{second, {}}}};
+            alone->playlists[list].items = {Item{.music = music}, Item{.music = {second, {}}}};
             music = {{}, list};
         } else {
             alone->segments[music.segment].successors = {{second}};
         }
     }
     alone->states[alone->states.declare("only")].music = music;
-    return {alone, 0, std::max(alone->recordings.front().rate, limits::lowest_output_rate)};
+    return {alone, 0, std::max(alone->recordings.all().front().rate, limits::lowest_output_rate)};
 }
 
 std::vector<float> fullest_levels(const Score& score, StateId state) {
-    return levels_in(score, fullest_situation(score, state));
+    return levels_in(score, state, fullest_situation(score, state));
 }
 
 }  // namespace attacca::authoring

@@ -10,7 +10,7 @@
 #include "engine/cue.hpp"
 
 namespace attacca {
-class SampleStore;
+class AssetStore;
 }
 
 namespace attacca::authoring {
@@ -22,7 +22,7 @@ struct Scene {
     int rate = 48000;
     std::vector<Cue> cues{};
     // As in an engine's settings.
-    std::shared_ptr<SampleStore> store{};
+    std::shared_ptr<AssetStore> store{};
 
     void cue(double at, Cue given);
     // Starts in a state, with the parameters and tags that make it loudest, at a position in its first segment.

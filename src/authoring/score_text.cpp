@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <format>
 
+#include "authoring/authoring.hpp"
 #include "base/text.hpp"
 #include "compiler/compiler.hpp"
 #include "compiler/document.hpp"
@@ -26,6 +27,8 @@ std::string one_line(std::string_view text) {
 }
 
 }  // namespace
+
+std::string with_schema(std::string_view score) { return std::format("#:schema ./{}\n{}", schema_file, score); }
 
 std::string in_quotes(std::string_view text) { return toml_string(as_utf8(text)); }
 
@@ -64,7 +67,7 @@ void ScoreText::put(std::string_view key, const std::string& value, std::string_
 
 std::string Names::claim(std::string wanted) {
     wanted = as_utf8(wanted);
-    if (wanted.empty() || wanted == "*" || loose_path(wanted)) wanted.insert(0, "music");
+    if (wanted.empty() || wanted == "*" || wanted.starts_with(loose_prefix)) wanted.insert(0, "music");
     std::string name = wanted;
     for (int count = 2; !taken_.insert(name).second; ++count) name = std::format("{}_{}", wanted, count);
     return name;

@@ -9,6 +9,8 @@
 namespace attacca::authoring {
 
 // Values as TOML writes them.
+// A whole score, after the line that tells editors of its schema.
+std::string with_schema(std::string_view score);
 std::string in_quotes(std::string_view text);
 std::string number(double value);
 std::string seconds_text(double seconds);

@@ -16,9 +16,10 @@ std::string Diagnostics::text() const {
     std::string text;
     for (const Diagnostic& each : list_) {
         const std::string place = each.place.line > 0 ? std::format(":{}:{}", each.place.line, each.place.column) : "";
-        text += std::format("{}{}: {}: {}\n", file_, place, each.is_error ? "error" : "warning", each.message);
+        text +=
+            std::format("{}{}: {}: {}\n", file(each.place), place, each.is_error ? "error" : "warning", each.message);
     }
-    if (errors_ > most_kept) text += std::format("{}: error: and {} more\n", file_, errors_ - most_kept);
+    if (errors_ > most_kept) text += std::format("{}: error: and {} more\n", file(), errors_ - most_kept);
     return text;
 }
 

@@ -6,6 +6,7 @@
 #include <fstream>
 #include <vector>
 
+#include <chrono>
 #include "base/limits.hpp"
 #include "base/text.hpp"
 
@@ -19,7 +20,19 @@ constexpr std::string_view misspelt = "there is no such file; did you mean '";
 
 class DiskFile final : public File {
 public:
-    DiskFile(std::ifstream stream, std::int64_t size) : stream_(std::move(stream)), size_(size) {}
+    DiskFile(fs::path path, std::ifstream stream, std::int64_t size)
+        : path_(std::move(path)), stream_(std::move(stream)), size_(size) {}
+
+    // A file that has only just been written could be written again without its time changing.
+    [[nodiscard]] std::string version() const override {
+        constexpr std::chrono::seconds coarsest_clock{2};
+        std::error_code error;
+        const auto written = fs::last_write_time(path_, error);
+        if (error || written + coarsest_clock > fs::file_time_type::clock::now()) return {};
+        const auto time = std::chrono::duration_cast<std::chrono::microseconds>(written.time_since_epoch());
+        return std::format("{} {} {}", utf8_path(fs::canonical(path_, error)), size_,
+                           static_cast<std::int64_t>(time.count()));
+    }
 
     [[nodiscard]] std::int64_t size() const override { return size_; }
 
@@ -30,6 +43,7 @@ public:
     }
 
 private:
+    fs::path path_;
     std::ifstream stream_;
     std::int64_t size_;
 };
@@ -97,7 +111,7 @@ Result<std::unique_ptr<File>> open_on_disk(const std::string& path) {
     if (error) return fail(lower_case(error.message()));
     std::ifstream stream{native, std::ios::binary};
     if (!stream) return fail(lower_case(std::generic_category().message(errno)));
-    return std::make_unique<DiskFile>(std::move(stream), size);
+    return std::make_unique<DiskFile>(native, std::move(stream), size);
 }
 
 std::string cause_seen_from(const std::string& folder, std::string cause) {

@@ -27,6 +27,8 @@ public:
     [[nodiscard]] virtual std::int64_t size() const = 0;
     // Fills all of `into`, or returns false.
     virtual bool read(std::int64_t offset, std::span<std::byte> into) = 0;
+    // Equal only for the same file with the same contents. Empty if that cannot be told without reading it.
+    [[nodiscard]] virtual std::string version() const { return {}; }
 };
 
 // A file that several threads read.

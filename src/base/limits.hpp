@@ -22,6 +22,8 @@ inline constexpr std::size_t nesting = 8;
 inline constexpr std::size_t layers = 4096;
 inline constexpr std::size_t parameters = 256;
 inline constexpr std::size_t tags = 1024;
+inline constexpr std::size_t players = 16;
+inline constexpr std::size_t included_files = 1024;
 inline constexpr std::size_t buses = 64;
 inline constexpr std::size_t ducks = 64;
 // How often a short stem goes round in one pass.
@@ -34,7 +36,14 @@ inline constexpr double shortest_pass = 0.01;
 inline constexpr double longest_seconds = 86400;
 inline constexpr double loudest_db = 24;
 
+inline constexpr double longest_offset = 1;
+inline constexpr double slowest_speed = 0.25;
+inline constexpr double fastest_speed = 4;
+
 inline constexpr std::size_t tags_set = 256;
+inline constexpr std::size_t tag_bytes = 1024;
+// Different entries on one player's stack.
+inline constexpr std::size_t pushes = 256;
 inline constexpr std::size_t stingers_sounding = 32;
 // For the next block, and as many again for later frames.
 inline constexpr std::size_t commands_waiting = 2048;

@@ -6,6 +6,7 @@
 #include <format>
 #include <string_view>
 
+#include <atomic>
 #include "base/limits.hpp"
 #include "codec/formats.hpp"
 #include "codec/reader.hpp"
@@ -97,10 +98,6 @@ LoadedClip load_clip(File& file) {
     return fail("it is not WAV, AIFF, FLAC, Ogg Vorbis, Opus or MP3 audio");
 }
 
-LoadedClip load_clip(const OpenFile& open, const std::string& path) {
-    return open(path).and_then([](const std::unique_ptr<File>& file) { return load_clip(*file); });
-}
-
 LoadedClip decoded_whole(const Clip& clip) {
     return clip_of_samples(clip.facts).and_then([&](const std::shared_ptr<Clip>& whole) -> LoadedClip {
         if (!clip.codec) {
@@ -113,9 +110,9 @@ LoadedClip decoded_whole(const Clip& clip) {
     });
 }
 
-bool same_audio(const Clip& one, const Clip& other) {
-    return &one == &other ||
-           (one.facts == other.facts && one.chunks == other.chunks && text_of(one.held) == text_of(other.held));
+std::uint64_t new_clip_identity() {
+    static std::atomic<std::uint64_t> made{0};
+    return ++made;
 }
 
 }  // namespace attacca

@@ -50,6 +50,8 @@ struct Chunk {
     bool operator==(const Chunk&) const = default;
 };
 
+std::uint64_t new_clip_identity();
+
 // One audio file. It never changes once it is loaded, so threads and engines share it.
 struct Clip {
     ClipFacts facts;
@@ -62,6 +64,8 @@ struct Clip {
     // Where a clip that streams has all its chunks.
     std::shared_ptr<SharedFile> file;
     std::int64_t file_offset = 0;
+    // Equal only for clips of the same audio.
+    std::uint64_t identity = new_clip_identity();
 
     [[nodiscard]] bool streams() const { return file != nullptr; }
     // Starting in the middle costs milliseconds.
@@ -77,9 +81,7 @@ using LoadedClip = Result<std::shared_ptr<const Clip>>;
 
 // Tells the format from the contents, whatever the file is called.
 LoadedClip load_clip(File& file);
-LoadedClip load_clip(const OpenFile& open, const std::string& path);
 // The same samples, with nothing left to decode or to fetch.
 LoadedClip decoded_whole(const Clip& clip);
-bool same_audio(const Clip& one, const Clip& other);
 
 }  // namespace attacca

@@ -57,6 +57,7 @@ bool Reader::read(const Clip& clip, ChunkSource& source, std::int64_t first, std
     const std::int64_t end = first + frames;
     bool whole = goes_on_at(clip, first);
     clip_ = &clip;
+    identity_ = clip.identity;
     resumes_at_ = end;
     whole = whole || seek(source, first);
     for (std::int64_t at = first; at < end;) {

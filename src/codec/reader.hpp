@@ -38,7 +38,7 @@ public:
     // False if a chunk was not to be had. Frames that cannot be decoded are silent.
     bool read(const Clip& clip, ChunkSource& source, std::int64_t first, std::int64_t frames, std::byte* into);
     [[nodiscard]] bool goes_on_at(const Clip& clip, std::int64_t frame) const {
-        return clip_ == &clip && resumes_at_ == frame;
+        return clip_ == &clip && identity_ == clip.identity && resumes_at_ == frame;
     }
 
 private:
@@ -54,6 +54,8 @@ private:
 
     std::unique_ptr<PacketDecoder> decoder_;
     const Clip* clip_ = nullptr;
+    // Another clip may have been given the address of one that is gone.
+    std::uint64_t identity_ = 0;
     std::int64_t resumes_at_ = 0;
     // The next packet, and the frame on which it starts. What was decoded last ends there.
     std::size_t chunk_ = 0;

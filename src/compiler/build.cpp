@@ -4,6 +4,7 @@
 #include <cmath>
 #include <format>
 
+#include "codec/shared_clips.hpp"
 #include "compiler/units.hpp"
 
 namespace attacca {
@@ -18,13 +19,14 @@ const T* file_at(Build& build, const Value& path, std::map<std::string, T>& load
         path.error("a backslash in double quotes has become a control character; write the path with /");
         return nullptr;
     }
-    const std::string key = path_beside("", *written);
+    const std::string key = build.path_from(path, *written);
     if (const auto known = loaded.find(key); known != loaded.end()) return &known->second;
     const std::string full = path_beside(build.source.path, key);
     Result<T> result = build.source.packed ? fail("the bank does not hold it") : load(build.open, full);
     if (result) return &loaded.emplace(key, std::move(*result)).first->second;
 
-    const std::string cause = cause_seen_from(full.substr(0, full.size() - key.size()), result.error().message);
+    const std::string cause = cause_seen_from(
+        full.substr(0, full.size() - std::min(full.size(), path_beside("", *written).size())), result.error().message);
     path.error(std::format("cannot {} '{}': {}", verb, *written, cause));
     return nullptr;
 }
@@ -51,18 +53,19 @@ void read_range(Build& build, const Value& entry, Condition& condition) {
 
 }  // namespace
 
-ClipId add_recording(Score& score, std::multimap<std::string, ClipId>& by_path, const std::string& path,
-                     std::shared_ptr<const Clip> clip) {
-    for (auto [known, end] = by_path.equal_range(path); known != end; ++known) {
-        Recording& recording = score.recordings[known->second.index];
-        if (recording.clip && !same_audio(*recording.clip, *clip)) continue;
-        recording = {path, clip->facts.rate, clip->facts.frames, clip};
-        return known->second;
-    }
-    const ClipId id = ClipId::at(score.recordings.size());
-    score.recordings.push_back({path, clip->facts.rate, clip->facts.frames, std::move(clip)});
-    by_path.emplace(path, id);
+ClipId add_recording(Score& score, const std::string& name, const std::string& path, std::shared_ptr<const Clip> clip) {
+    const ClipId id = score.recordings.declare(name);
+    const Clip& audio = *clip;
+    score.recordings[id] = {path, audio.facts.rate, audio.facts.frames, std::move(clip), audio.identity};
     return id;
+}
+
+std::string Build::path_from(const Value& where, std::string_view written) const {
+    return path_beside(files[static_cast<std::size_t>(where.place().file)], written);
+}
+
+std::string Build::line_of(Place place, Place from) const {
+    return std::format("line {}{}", place.line, place.file != from.file ? " of " + diagnostics.file(place) : "");
 }
 
 ClipId Build::recording(const Value& path) {
@@ -70,15 +73,15 @@ ClipId Build::recording(const Value& path) {
                                [](const OpenFile& opener, const std::string& full) { return load_clip(opener, full); });
     if (clip == nullptr) return {};
     const std::string written = path.text().value_or("");
-    const std::string full = path_beside(source.path, written);
-    if (warned_paths.insert(full).second) {
-        for (const std::string& text : (*clip)->facts.warnings) path.warning(std::format("'{}': {}", written, text));
-    }
-    return add_recording(score, recordings_by_path, full, *clip);
+    const std::string name = path_from(path, written);
+    if (const ClipId known = score.recordings.find(name)) return known;
+    for (const std::string& text : (*clip)->facts.warnings) path.warning(std::format("'{}': {}", written, text));
+    return add_recording(score, name, path_beside(source.path, name), *clip);
 }
 
 const std::string* Build::other_file(const Value& path) {
-    if (const auto written = path.text()) score.other_paths.push_back(path_beside(source.path, *written));
+    if (const auto written = path.text())
+        score.other_paths.push_back(path_beside(source.path, path_from(path, *written)));
     return file_at(*this, path, source.other_files, "read",
                    [](const OpenFile& opener, const std::string& full) { return read_text(opener, full); });
 }
@@ -101,7 +104,7 @@ Sync Build::sync(const Value& value) const {
     if (const MarkerId marker = score.markers.find(*word); marker || *word == "marker") {
         return {Sync::Kind::marker, 1, marker};
     }
-    if (word->front() < '0' || word->front() > '9') {
+    if ((word->front() < '0' || word->front() > '9') && word->front() != '.') {
         std::vector<std::string_view> words{"now", "beat", "bar", "4 bars", "marker", "end"};
         std::ranges::copy(score.markers.names(), std::back_inserter(words));
         value.error(unknown_name("sync point", *word, words));
@@ -109,11 +112,11 @@ Sync Build::sync(const Value& value) const {
     }
     const auto span = value.duration();
     if (!span) return {};
-    if (!span->musical() || span->amount < 1 || span->amount != std::floor(span->amount)) {
-        value.error(std::format(R"('{}' is no sync point: count whole beats or bars, as in "4 bars")", *word));
+    if (!span->musical() || span->amount < 1.0 / limits::notes_in_bar) {
+        value.error(std::format(R"('{}' is no sync point: count beats or bars, as in "4 bars" or "1/2 beat")", *word));
         return {};
     }
-    return {span->unit == Unit::bars ? Sync::Kind::bars : Sync::Kind::beats, static_cast<int>(span->amount)};
+    return {span->unit == Unit::bars ? Sync::Kind::bars : Sync::Kind::beats, span->amount};
 }
 
 Music Build::music(const Value& value) const {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "compiler/compiler.hpp"
+#include "compiler/keys.hpp"
 #include "compiler/reader.hpp"
 
 // What the readers of a score's sections share.
@@ -25,10 +26,13 @@ struct Build {
     bool incomplete = false;
     // Where the score counts in beats or bars, outside a segment.
     std::vector<Value> counted{};
-    std::multimap<std::string, ClipId> recordings_by_path{};
-    std::set<std::string> warned_paths{};
+    // The score and the files that it includes, as paths from its folder, by the numbers that places give them.
+    std::vector<std::string> files{""};
     std::vector<Value> transition_sources{};
+    std::set<const void*> full_catalogs{};
 
+    // A path that `where` gives, from the score's own folder.
+    [[nodiscard]] std::string path_from(const Value& where, std::string_view written) const;
     // Loads the file that `path` names.
     ClipId recording(const Value& path);
     // The contents of the file that `path` names.
@@ -37,6 +41,8 @@ struct Build {
     std::optional<Duration> duration(const Value& value);
     Sync sync(const Value& value) const;
     Music music(const Value& value) const;
+    // "line 12", with its file if that is not the one that `from` is in.
+    [[nodiscard]] std::string line_of(Place place, Place from) const;
     BusId bus(const Value& value, BusId otherwise) const;
     Condition condition(const Value& value, std::size_t depth = 0);
     std::optional<Mapping> mapping(const Value& parameter, const Value& points, std::string_view unit, double low,
@@ -46,10 +52,9 @@ struct Build {
     template <class T>
     Id<T> declare(Catalog<T>& catalog, const std::string& name, const Value& where, std::size_t limit = limits::names) {
         if (const Id<T> known = catalog.find(name)) return known;
-        const Id<T> id = catalog.declare(name);
-        if (id.index < limit) return id;
-        catalog.retire(id);
-        if (id.index == limit) where.error(std::format("'{}' is past the limit of {} of its kind", name, limit));
+        if (catalog.size() < limit) return catalog.declare(name);
+        if (full_catalogs.insert(&catalog).second)
+            where.error(std::format("'{}' is past the limit of {} of its kind", name, limit));
         return {};
     }
 
@@ -62,6 +67,9 @@ struct Build {
     }
 };
 
+// The score's text with the tables of all that it includes.
+std::optional<Node> read_document(Build& build);
+void read_players(Build& build, const Value& root);
 void read_buses(Build& build, const Value& section);
 void read_ducks(Build& build, const Value& section);
 void read_curves(Build& build, const Value& section);
@@ -75,8 +83,14 @@ void read_rules(Build& build, const Value& section);
 void read_layers(Build& build, const Value& section);
 void read_expectations(Build& build, const Value& section);
 
+// For each player, the segments that it can play.
+std::vector<std::set<SegmentId>> segments_by_player(const Score& score);
+// Sets the signature of each segment and playlist.
+void sign_music(Score& score);
+
 void check_required(Build& build, const Value& list);
 void check_transitions(Build& build);
+void check_endings(Build& build, const Value& root);
 void check_tempos(Build& build);
 void check_rule_cycles(Build& build);
 void check_stems_are_used(Build& build, const Value& root);
@@ -89,9 +103,7 @@ FoundMarkers read_grid(Build& build, const Value& entry, Segment& segment);
 bool can_count(const Build& build, const Segment& segment, const Value& value);
 std::optional<double> tagged_tempo(const Score& score, const Segment& segment);
 
-// The recording of this audio at this path, added if the score has none.
-ClipId add_recording(Score& score, std::multimap<std::string, ClipId>& by_path, const std::string& path,
-                     std::shared_ptr<const Clip> clip);
+ClipId add_recording(Score& score, const std::string& name, const std::string& path, std::shared_ptr<const Clip> clip);
 
 // What a segment's own keys say about its timeline.
 struct Timing {

@@ -6,11 +6,16 @@
 namespace attacca {
 namespace {
 
-constexpr double lowest_hertz = 20;
-constexpr double highest_hertz = 24000;
+void read_control_curve(Build& build, const Value& entry, std::size_t index) {
+    const BusControl& control = bus_controls[index];
+    auto curve = build.mapping(entry["parameter"], entry[control.name], control.unit, control.low, control.high);
+    if (!curve) return;
+    for (Mapping::Point& point : curve->points) point.out = control.amount(point.out);
+    build.score.buses[build.bus(entry["bus"], Score::music_bus)].curves[index].push_back(*curve);
+}
 
 void read_bus(Build& build, const Value& entry, BusId id) {
-    if (!entry.table_of({"parent", "gain", "lowpass", "limit"})) return;
+    if (!entry.table_of(keys::bus)) return;
     Bus& bus = build.score.buses[id];
     if (id != Score::master) {
         bus.parent = build.bus(entry["parent"], Score::master);
@@ -18,7 +23,13 @@ void read_bus(Build& build, const Value& entry, BusId id) {
         entry["parent"].key_error("'master' has no parent");
     }
     bus.gain = entry["gain"].gain().value_or(1);
-    bus.closed = octaves_closed(entry["lowpass"].quantity("Hz", lowest_hertz, highest_hertz).value_or(highest_hertz));
+    for (std::size_t index = 0; index < bus_controls.size(); ++index) {
+        const BusControl& control = bus_controls[index];
+        const Value value = entry[control.name];
+        const auto given = control.unit.empty() ? value.number(control.low, control.high)
+                                                : value.quantity(control.unit, control.low, control.high);
+        bus.amounts[index] = control.amount(given.value_or(control.off));
+    }
     if (const auto ceiling = entry["limit"].quantity("dB", -40, limits::loudest_db))
         bus.ceiling = math::gain_of_db(*ceiling);
 }
@@ -31,7 +42,7 @@ bool feeds(const Score& score, BusId bus, BusId other) {
 }
 
 void read_duck(Build& build, const Value& entry, Duck& duck) {
-    if (!entry.table_of({"bus", "by", "attack", "release", "key", "threshold", "hold"})) return;
+    if (!entry.table_of(keys::duck)) return;
     duck.bus = build.bus(entry["bus"], Score::music_bus);
     const double by = entry["by"].quantity("dB", -1e15, 1e15).value_or(-6);
     if (by > 0) entry["by"].error(std::format("a duck turns its bus down: write by = {}", -by));
@@ -66,21 +77,22 @@ void read_ducks(Build& build, const Value& section) {
 void read_curves(Build& build, const Value& section) {
     Score& score = build.score;
     for (const Value& entry : section.items()) {
-        if (!entry.table_of({"parameter", "stem", "level", "bus", "lowpass"})) continue;
+        if (!entry.table_of(keys::curve)) continue;
         const Value parameter = entry.required("parameter");
-        if (entry["stem"] && entry["level"] && !entry["bus"] && !entry["lowpass"]) {
+        const auto moved = [&](const BusControl& control) { return bool{entry[control.name]}; };
+        const bool of_a_bus = std::ranges::any_of(bus_controls, moved);
+        if (entry["stem"] && entry["level"] && !entry["bus"] && !of_a_bus) {
             const StemId stem = entry["stem"].reference(score.stems, "stem");
             const auto curve = build.mapping(parameter, entry["level"], "dB", -200, limits::loudest_db);
             if (!stem || !curve) continue;
-            score.stems[stem].drive = score.drives.declare(score.stems.name(stem));
-            score.drives[score.stems[stem].drive].curves.push_back(*curve);
-        } else if (entry["lowpass"] && !entry["stem"] && !entry["level"]) {
-            auto curve = build.mapping(parameter, entry["lowpass"], "Hz", lowest_hertz, highest_hertz);
-            if (!curve) continue;
-            for (Mapping::Point& point : curve->points) point.out = octaves_closed(point.out);
-            score.buses[build.bus(entry["bus"], Score::music_bus)].curves.push_back(*curve);
+            score.stems[stem].curve = score.gain_curves.declare(score.stems.name(stem));
+            score.gain_curves[score.stems[stem].curve].curves.push_back(*curve);
+        } else if (of_a_bus && !entry["stem"] && !entry["level"]) {
+            for (std::size_t index = 0; index < bus_controls.size(); ++index) {
+                if (moved(bus_controls[index])) read_control_curve(build, entry, index);
+            }
         } else {
-            entry.error("a curve takes either 'stem' and 'level', or 'bus' and 'lowpass'");
+            entry.error("a curve takes either 'stem' and 'level', or 'bus' and an effect such as 'lowpass'");
         }
     }
 }

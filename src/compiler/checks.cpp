@@ -11,7 +11,7 @@ namespace {
 
 bool could_sound(const Score& score, StateId state, StemId stem) {
     LayerSet possible;
-    for (const LayerId id : score.stems[stem].layers) possible[id.index] = score.layers[id].when.allows(state);
+    for (const LayerId id : score.stems[stem].layers) possible[id.index] = score.allows(score.layers[id].when, state);
     return stem_level(score, state, possible, stem, false) > 0;
 }
 
@@ -48,8 +48,13 @@ void check_tempos(Build& build) {
     const bool any_tempo = build.tempo || std::ranges::any_of(score.segments.ids(), [&](SegmentId id) {
                                return static_cast<bool>(score.segments[id].grid);
                            });
-    const auto looping_without = std::ranges::find_if(
-        score.segments.ids(), [&](SegmentId id) { return score.segments[id].loops && !score.segments[id].grid; });
+    // What only other players play, such as an ambience, can do without.
+    const auto played = segments_by_player(score);
+    const auto looping_without = std::ranges::find_if(score.segments.ids(), [&](SegmentId id) {
+        const auto plays_it = [&](const std::set<SegmentId>& segments) { return segments.contains(id); };
+        return score.segments[id].loops && !score.segments[id].grid &&
+               (plays_it(played.front()) || std::ranges::none_of(played, plays_it));
+    });
     for (const Value& value : build.counted) {
         if (!any_tempo) {
             value.error(std::format("'{}' counts in beats or bars, so the score needs a tempo", value.key()));
@@ -61,11 +66,29 @@ void check_tempos(Build& build) {
     }
 }
 
+void check_endings(Build& build, const Value& root) {
+    const Score& score = build.score;
+    if (score.players.size() == 1) return;
+    for (const State& state : score.states.all()) {
+        const auto check = [&](StateId end, const Value& source) {
+            if (!end || score.states[end].player == state.player) return;
+            source["end"].error(std::format("the player '{}' plays this, but the state '{}' belongs to another",
+                                            score.players.name(state.player), score.states.name(end)));
+        };
+        if (const PlaylistId id = state.music.playlist) {
+            check(score.playlists[id].end, root["playlists"][score.playlists.name(id)]);
+            continue;
+        }
+        for (const SegmentId id : score.segments_of(state.music))
+            check(score.segments[id].end, root["segments"][score.segments.name(id)]);
+    }
+}
+
 void check_stems_are_used(Build& build, const Value& root) {
     const Score& score = build.score;
     std::set<StemId> in_bridges;
     for (const Transition& transition : score.transitions) {
-        if (transition.via) in_bridges.merge(stems_of(score, {transition.via, {}}));
+        for (const SegmentId via : transition.via) in_bridges.merge(stems_of(score, {via, {}}));
     }
     std::set<StemId> unheard;
     build.each_declared(build.score.states, root["states"], [&](const Value& entry, StateId id) {

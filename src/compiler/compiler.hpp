@@ -8,6 +8,7 @@
 #include "base/diagnostics.hpp"
 #include "base/files.hpp"
 #include "codec/clip.hpp"
+#include "compiler/document.hpp"
 #include "score/score.hpp"
 
 namespace attacca {
@@ -25,19 +26,14 @@ struct ScoreSource {
 };
 
 // Loads through `open` whatever audio the source lacks. Null if `diagnostics` gained an error.
-// With `before`, every name keeps the id that it had there, and what is no longer named stays behind, retired.
-std::shared_ptr<Score> compile(ScoreSource& source, const OpenFile& open, Diagnostics& diagnostics,
-                               const Score* before = nullptr);
+std::shared_ptr<Score> compile(ScoreSource& source, const OpenFile& open, Diagnostics& diagnostics);
+// The tables of a score and of all that it includes.
+std::optional<Node> whole_document(ScoreSource& source, Diagnostics& diagnostics);
 
 // Reports each `[[expect]]` entry that does not hold.
 void check_expectations(const Score& score, Diagnostics& diagnostics);
 
-// The name of the state, segment and stem that play a file which no score names.
-std::string loose_name(std::string_view path);
-std::optional<std::string> loose_path(std::string_view name);
-// Adds a state that loops the file.
-Result<StateId> add_loose_file(Score& score, const std::string& path, std::shared_ptr<const Clip> clip);
-// Lets go of the audio of retired segments and of loose files, except for what `in_use` can play.
-void forget_unused(Score& score, std::span<const Music> in_use, std::span<const ClipId> clips_in_use);
+// A score of one state, "file:PATH", that loops the file.
+Result<std::shared_ptr<const Score>> score_of_file(const std::string& path, std::shared_ptr<const Clip> clip);
 
 }  // namespace attacca

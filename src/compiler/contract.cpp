@@ -53,7 +53,7 @@ json stems_json(const Score& score, StateId state) {
     json result = json::object();
     for (const StemId stem : stems_of(score, score.states[state].music)) {
         std::vector<LayerId> layers = score.stems[stem].layers;
-        std::erase_if(layers, [&](LayerId id) { return !score.layers[id].when.allows(state); });
+        std::erase_if(layers, [&](LayerId id) { return !score.allows(score.layers[id].when, state); });
         result[score.stems.name(stem)] = {{"level", decibels(stem_level(score, state, {}, stem, false))},
                                           {"layers", names_of(score.layers, layers)}};
     }
@@ -83,9 +83,16 @@ json duration_json(Duration duration) {
 json rules_json(const Score& score) {
     json list = json::array();
     for (const Rule& rule : score.rules) {
+        const auto target = [&](Action::Kind kind) {
+            return name_of(score.states, rule.action.kind == kind ? rule.action.state : StateId{});
+        };
         list.push_back({{"line", rule.place.line},
                         {"from", names_of(score.states, rule.from)},
-                        {"to", name_of(score.states, rule.to)},
+                        {"to", target(Action::Kind::request)},
+                        {"push", target(Action::Kind::push)},
+                        {"pop", target(Action::Kind::pop)},
+                        {"stinger", name_of(score.stingers, rule.action.stinger)},
+                        {"player", score.players.name(rule.player)},
                         {"on", name_of(score.events, rule.on)},
                         {"after", duration_json(rule.after)},
                         {"when", condition_json(score, rule.when)},
@@ -107,7 +114,7 @@ void add_timeline(json& entry, const Score& score, const Segment& segment) {
         entry["markers"].push_back({{"name", score.markers.name(marker.name)}, {"seconds", marker.seconds}});
     for (const Part& part : segment.parts) {
         const Take& take = part.takes.front();
-        const Recording& recording = score.recordings[take.clip.index];
+        const Recording& recording = score.recordings[take.clip];
         entry["parts"].push_back({{"stem", score.stems.name(part.stem)},
                                   {"file", recording.path},
                                   {"seconds", recording.seconds()},
@@ -130,7 +137,14 @@ std::string contract_json(const Score& score) {
     const auto state = [&](json& entry, const State& it, StateId id) {
         entry["play"] =
             it.music.playlist ? name_of(score.playlists, it.music.playlist) : name_of(score.segments, it.music.segment);
+        entry["player"] = score.players.name(it.player);
+        entry["priority"] = it.priority;
         entry["stems"] = stems_json(score, id);
+    };
+    const auto player = [&](json& entry, const PlayerSpec& it, PlayerId) {
+        entry["start"] = name_of(score.states, it.start);
+        entry["bus"] = name_of(score.buses, it.bus);
+        entry["sync"] = name_of(score.players, it.leader);
     };
     const auto parameter = [](json& entry, const Parameter& it, ParameterId) {
         entry["range"] = {it.low, it.high};
@@ -138,17 +152,19 @@ std::string contract_json(const Score& score) {
     };
     const auto layer = [&](json& entry, const Layer& it, LayerId) {
         entry["line"] = it.place.line;
-        entry["stem"] = score.stems.name(it.stem);
+        entry["stem"] = score.stems.name(it.stems.front());
+        entry["stems"] = names_of(score.stems, it.stems);
         entry["gain"] = decibels(it.gain);
         entry["group"] = name_of(score.groups, it.group);
         entry["when"] = condition_json(score, it.when);
     };
     std::vector<std::string> files(score.recordings.size());
-    std::ranges::transform(score.recordings, files.begin(), &Recording::path);
+    std::ranges::transform(score.recordings.all(), files.begin(), &Recording::path);
     files.insert(files.end(), score.other_paths.begin(), score.other_paths.end());
     const json contract{
         {"format", score_format},
-        {"start", name_of(score.states, score.start)},
+        {"start", name_of(score.states, score.players[Score::main_player].start)},
+        {"players", each(score.players, "name", player)},
         {"files", files},
         {"stems", score.stems.names()},
         {"require", names_of(score.stems, score.required)},
@@ -159,6 +175,8 @@ std::string contract_json(const Score& score) {
         {"events", score.events.names()},
         {"stingers", score.stingers.names()},
         {"markers", score.markers.names()},
+        {"playlists", score.playlists.names()},
+        {"chords", score.chords.names()},
         {"buses", score.buses.names()},
         {"ducks", score.ducks.names()},
         {"layers", each(score.layers, "id", layer)},

@@ -13,26 +13,26 @@ namespace {
 
 constexpr int deepest = 64;
 
-Place place_of(const toml::source_region& region) {
-    return {static_cast<int>(region.begin.line), static_cast<int>(region.begin.column)};
+Place place_of(const toml::source_region& region, int file) {
+    return {static_cast<int>(region.begin.line), static_cast<int>(region.begin.column), file};
 }
 
-Node converted(const toml::node& value, std::string_view key, int depth) {
+Node converted(const toml::node& value, std::string_view key, int file, int depth) {
     Node node;
     node.key = key;
-    node.key_place = node.place = place_of(value.source());
+    node.key_place = node.place = place_of(value.source(), file);
     node.kind = Node::Kind::other;
     if (depth > deepest) return node;
     if (const auto* table = value.as_table()) {
         node.kind = Node::Kind::table;
         for (const auto& [name, entry] : *table) {
-            node.children.push_back(converted(entry, name.str(), depth + 1));
-            node.children.back().key_place = place_of(name.source());
+            node.children.push_back(converted(entry, name.str(), file, depth + 1));
+            node.children.back().key_place = place_of(name.source(), file);
         }
         std::ranges::stable_sort(node.children, {}, &Node::key_place);
     } else if (const auto* list = value.as_array()) {
         node.kind = Node::Kind::list;
-        for (const toml::node& item : *list) node.children.push_back(converted(item, key, depth + 1));
+        for (const toml::node& item : *list) node.children.push_back(converted(item, key, file, depth + 1));
     } else if (const auto* text = value.as_string()) {
         node.kind = Node::Kind::text;
         node.text = text->get();
@@ -154,14 +154,15 @@ const Node* Node::find(std::string_view name) const {
     return kind == Kind::table && found != children.end() ? &*found : nullptr;
 }
 
-std::optional<Node> parse_toml(std::string_view text, Diagnostics& diagnostics) {
+std::optional<Node> parse_toml(std::string_view text, Diagnostics& diagnostics, int file) {
     if (const auto place = too_many_dots(text)) {
-        diagnostics.error(*place, "the line passes the limit of 2000 dots in names and keys");
+        diagnostics.error({place->line, place->column, file},
+                          "the line passes the limit of 2000 dots in names and keys");
         return std::nullopt;
     }
     const toml::parse_result parsed = toml::parse(text);
-    if (parsed) return converted(parsed.table(), "", 0);
-    const Place place = place_of(parsed.error().source());
+    if (parsed) return converted(parsed.table(), "", file, 0);
+    const Place place = place_of(parsed.error().source(), file);
     diagnostics.error(place, std::string{parsed.error().description()} + hint_for(text, place));
     return std::nullopt;
 }

@@ -31,7 +31,8 @@ struct Node {
     [[nodiscard]] const Node* find(std::string_view name) const;
 };
 
-std::optional<Node> parse_toml(std::string_view text, Diagnostics& diagnostics);
+// `file` is the number that its places get.
+std::optional<Node> parse_toml(std::string_view text, Diagnostics& diagnostics, int file = 0);
 std::string print_toml(const Node& table);
 // In double quotes, on one line.
 std::string toml_string(const std::string& text);

@@ -13,7 +13,7 @@ void read_written_grid(Build& build, const Value& entry, Segment& segment) {
     std::vector<Section> sections{{0, tempo.value_or(120), entry["meter"].meter().value_or(build.meter)}};
     int last_bar = 0;
     for (const Value& change : entry["changes"].items()) {
-        if (!change.table_of({"bar", "tempo", "meter"})) continue;
+        if (!change.table_of(keys::tempo_change)) continue;
         const auto bar = change.required("bar").whole(1, limits::bars);
         if (!bar) continue;
         if (*bar <= last_bar) {
@@ -50,7 +50,7 @@ FoundMarkers read_midi_grid(Build& build, const Value& entry, Duration pickup, S
 std::optional<double> tagged_tempo(const Score& score, const Segment& segment) {
     for (const Part& part : segment.parts) {
         for (const Take& take : part.takes) {
-            if (const auto tempo = score.recordings[take.clip.index].clip->facts.tempo) return tempo;
+            if (const auto tempo = score.recordings[take.clip].clip->facts.tempo) return tempo;
         }
     }
     return std::nullopt;
@@ -70,7 +70,7 @@ FoundMarkers read_grid(Build& build, const Value& entry, Segment& segment) {
     read_written_grid(build, entry, segment);
     if (entry["changes"]) can_count(build, segment, entry["changes"]);
     if (!pickup.musical() || can_count(build, segment, entry["pickup"]))
-        segment.pickup = pickup.seconds(segment.grid.pace_at(0, {.sample = segment.sample}));
+        segment.pickup = pickup.seconds(segment.grid.tempo_at(0, {.sample = segment.sample}));
     return {};
 }
 

@@ -24,10 +24,13 @@ LayerId declare_layer(Build& build, const Value& entry) {
     if (const auto name = entry["id"].text()) {
         const LayerId twin = layers.find(*name);
         if (!twin) return build.declare(layers, *name, entry["id"], limits::layers);
-        entry["id"].error(std::format("the id '{}' is already used on line {}", *name, layers[twin].place.line));
+        entry["id"].error(
+            std::format("the id '{}' is already used on {}", *name, build.line_of(layers[twin].place, entry.place())));
         return {};
     }
-    const std::string stem = entry["stem"].text().value_or("");
+    const std::vector<Value> stems = entry["stem"].items();
+    if (stems.size() > 1) entry.error("a layer of several stems needs an 'id'");
+    const std::string stem = stems.empty() ? "" : stems.front().text().value_or("");
     std::string name = stem;
     for (int number = 2; layers.find(name); ++number) name = std::format("{}.{}", stem, number);
     return build.declare(layers, name, entry, limits::layers);
@@ -36,7 +39,8 @@ LayerId declare_layer(Build& build, const Value& entry) {
 Layer read_layer(Build& build, const Value& entry) {
     Layer layer;
     layer.place = entry.place();
-    layer.stem = entry.required("stem").reference(build.score.stems, "stem");
+    layer.stems = entry.required("stem").references(build.score.stems, "stem");
+    if (entry["stem"] && entry["stem"].items().empty()) entry["stem"].error("the list of 'stem' is empty");
     layer.gain = entry["gain"].gain().value_or(1);
     layer.when = build.condition(entry["when"]);
     if (const auto group = entry["group"].text()) {
@@ -44,14 +48,29 @@ Layer read_layer(Build& build, const Value& entry) {
     }
     layer.at = build.sync(entry["at"]);
     if (layer.at.on_grid()) build.counted.push_back(entry["at"]);
-    layer.fade = build.duration(entry["fade"]).value_or(Duration{layer.at.kind == Sync::Kind::now ? 1.0 : 0.0});
+    const Duration fade =
+        build.duration(entry["fade"]).value_or(Duration{layer.at.kind == Sync::Kind::now ? 1.0 : 0.0});
+    layer.fade_in = build.duration(entry["fade_in"]).value_or(fade);
+    layer.fade_out = build.duration(entry["fade_out"]).value_or(fade);
     return layer;
+}
+
+// The first player that plays each stem, or else "main".
+std::vector<PlayerId> players_of_stems(const Score& score) {
+    std::vector<PlayerId> players(score.stems.size(), Score::main_player);
+    if (score.players.size() == 1) return players;
+    const auto segments = segments_by_player(score);
+    for (const PlayerId player : std::views::reverse(score.players.ids())) {
+        for (const SegmentId id : segments[player.index]) {
+            for (const Part& part : score.segments[id].parts) players[part.stem.index] = player;
+        }
+    }
+    return players;
 }
 
 Situation read_situation(Build& build, const Value& entry) {
     const Score& score = build.score;
-    Situation situation = default_situation(score);
-    situation.state = entry.required("state").reference(score.states, "state");
+    Situation situation = score.situation_in(entry.required("state").reference(score.states, "state"));
     for (const Value& setting : entry["set"].entries()) {
         const ParameterId id = setting.key_reference(score.parameters, "parameter");
         const auto value = setting.number();
@@ -69,12 +88,13 @@ void read_parameters(Build& build, const Value& section) {
         if (std::ranges::count(reserved, entry.key()) > 0) {
             entry.key_error(std::format("'{}' cannot name a parameter, because conditions use the word", entry.key()));
         }
-        if (!entry.table_of({"range", "default", "rise", "fall", "hold"})) return;
+        if (!entry.table_of(keys::parameter)) return;
         Parameter& parameter = build.score.parameters[id];
         std::tie(parameter.low, parameter.high) = entry["range"].range().value_or(std::pair{0.0, 1.0});
         if (parameter.low == parameter.high)
             entry["range"].error(std::format("the range of '{}' is empty", entry.key()));
         parameter.initial = entry["default"].number(parameter.low, parameter.high).value_or(parameter.clamped(0));
+        build.score.defaults.values[id.index] = parameter.initial;
         parameter.rise = build.duration(entry["rise"]).value_or(parameter.rise);
         parameter.fall = build.duration(entry["fall"]).value_or(parameter.fall);
         parameter.hold = build.duration(entry["hold"]).value_or(parameter.hold);
@@ -83,14 +103,16 @@ void read_parameters(Build& build, const Value& section) {
 
 void read_layers(Build& build, const Value& section) {
     Score& score = build.score;
+    const std::vector<PlayerId> players = players_of_stems(score);
     for (const Value& entry : section.items()) {
-        if (score.layers.slots() > limits::layers) break;
-        if (!entry.table_of({"id", "stem", "gain", "when", "group", "at", "fade"})) continue;
+        if (build.full_catalogs.contains(&score.layers)) break;
+        if (!entry.table_of(keys::layer)) continue;
         const LayerId id = declare_layer(build, entry);
         const Layer layer = read_layer(build, entry);
         if (!id) continue;
         score.layers[id] = layer;
-        if (layer.stem) score.stems[layer.stem].layers.push_back(id);
+        for (const StemId stem : layer.stems) score.stems[stem].layers.push_back(id);
+        if (!layer.stems.empty()) score.layers[id].player = players[layer.stems.front().index];
         note_thresholds(score, layer.when);
     }
     for (const ParameterId id : score.parameters.ids()) {
@@ -103,7 +125,7 @@ void read_expectations(Build& build, const Value& section) {
     Score& score = build.score;
     std::set<std::string> ids;
     for (const Value& entry : section.items()) {
-        if (!entry.table_of({"id", "state", "set", "tags", "active", "removed"})) continue;
+        if (!entry.table_of(keys::expectation)) continue;
         const std::string id = entry["id"].text().value_or(std::format("line {}", entry.place().line));
         if (!ids.insert(id).second) entry["id"].error(std::format("the id '{}' is already used", id));
         if (entry["active"].items().empty() && entry["removed"].items().empty()) {

@@ -18,7 +18,7 @@ struct FileLoop {
 template <class Visit>
 void each_take(const Score& score, Segment& segment, Visit visit) {
     for (Part& part : segment.parts) {
-        for (Take& take : part.takes) visit(take, score.recordings[take.clip.index]);
+        for (Take& take : part.takes) visit(take, score.recordings[take.clip]);
     }
 }
 

@@ -14,16 +14,22 @@ Item read_item(Build& build, const Value& value) {
         item.music = build.music(value);
         return item;
     }
-    if (!value.table_of({"play", "rest", "weight", "repeat"})) return item;
+    if (!value.table_of(keys::item)) return item;
     if (value["play"] && value["rest"]) value["rest"].key_error("an item takes 'play' or 'rest', not both");
     if (!value["rest"]) item.music = build.music(value.required("play"));
-    if (const auto rest = build.duration(value["rest"])) {
+    const std::vector<Value> rests = value["rest"].items();
+    if (value["rest"] && (rests.empty() || rests.size() > 2))
+        value["rest"].error(R"(a rest takes one length, or the shortest and the longest, as in ["2 s", "6 s"])");
+    if (rests.size() == 2) item.longest_rest = build.duration(rests.back());
+    if (const auto rest = rests.empty() ? std::nullopt : build.duration(rests.front())) {
         item.rest = *rest;
-        if (rest->amount == 0 || (rest->unit == Unit::seconds && rest->amount < limits::shortest_pass)) {
+        const Duration longest = item.longest_rest.value_or(*rest);
+        if (longest.amount == 0 || (longest.unit == Unit::seconds && longest.amount < limits::shortest_pass)) {
             value["rest"].error(std::format("a rest must last {} ms or more: a cycle cannot take no time",
                                             1000 * limits::shortest_pass));
         }
     }
+    item.when = build.condition(value["when"]);
     item.weight = value["weight"].number(1e-6, 1e6).value_or(1);
     item.repeat =
         value["repeat"].is_text("forever") ? Item::forever : value["repeat"].whole(1, most_passes).value_or(1);
@@ -31,7 +37,7 @@ Item read_item(Build& build, const Value& value) {
 }
 
 void read_playlist(Build& build, const Value& entry, Playlist& playlist) {
-    if (!entry.table_of({"items", "order", "crossfade", "loop", "end"})) return;
+    if (!entry.table_of(keys::playlist)) return;
     if (build.score.segments.find(entry.key())) {
         entry.key_error(std::format("'{}' names both a segment and a playlist", entry.key()));
     }
@@ -49,7 +55,7 @@ void read_playlist(Build& build, const Value& entry, Playlist& playlist) {
 
 // How deep each playlist goes, counting itself. One that holds itself comes out past the limit.
 std::vector<std::size_t> depths(const Score& score) {
-    std::vector<std::size_t> depth(score.playlists.slots(), 1);
+    std::vector<std::size_t> depth(score.playlists.size(), 1);
     for (std::size_t round = 0; round < limits::nesting; ++round) {
         for (const PlaylistId id : score.playlists.ids()) {
             for (const Item& item : score.playlists[id].items) {

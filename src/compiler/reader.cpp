@@ -57,7 +57,7 @@ Value Value::required(std::string_view name) const {
     return value;
 }
 
-bool Value::table_of(std::initializer_list<std::string_view> known) const {
+bool Value::table_of(std::span<const std::string_view> known) const {
     for (const Value& entry : entries()) {
         if (std::ranges::find(known, entry.key()) == known.end() && !diagnostics_->full()) {
             const auto synonym = std::ranges::find(synonyms, lower_case(entry.key()), &Pair::first);
@@ -162,6 +162,22 @@ std::optional<Duration> Value::duration() const {
     if (!must_be(Node::Kind::number, R"(a number of seconds, or text such as "2 bars")")) return std::nullopt;
     const auto seconds = number(0, limits::longest_seconds);
     return seconds ? std::optional{Duration{*seconds}} : std::nullopt;
+}
+
+std::optional<double> Value::shift(double most) const {
+    if (!is(Node::Kind::text)) return number(-most, most);
+    const bool in_milliseconds = lower_case(trimmed(node_->text)).ends_with("ms");
+    if (const auto amount = parse_quantity(node_->text, in_milliseconds ? "ms" : "s"))
+        return within(in_milliseconds ? *amount / 1000 : *amount, -most, most);
+    error(std::format(R"('{}' must be a time such as "-20 ms" or "0.05 s")", key()));
+    return std::nullopt;
+}
+
+std::optional<Position> Value::key_position() const {
+    const auto position = parse_position(key());
+    if (position) return *position;
+    key_error(position.error().message);
+    return std::nullopt;
 }
 
 std::optional<Position> Value::position() const {

@@ -27,6 +27,7 @@ public:
     [[nodiscard]] bool is(Node::Kind kind) const { return node_ != nullptr && node_->kind == kind; }
     [[nodiscard]] bool is_text(std::string_view text) const { return is(Node::Kind::text) && node_->text == text; }
     [[nodiscard]] const std::string& key() const { return node_->key; }
+    [[nodiscard]] Place key_place() const { return node_->key_place; }
     [[nodiscard]] Place place() const { return node_ != nullptr ? node_->place : Place{}; }
     void error(std::string message) const { diagnostics_->error(place(), std::move(message)); }
     void key_error(std::string message) const { diagnostics_->error(node_->key_place, std::move(message)); }
@@ -36,7 +37,7 @@ public:
     // As operator[], but it is an error if this table lacks the key.
     [[nodiscard]] Value required(std::string_view name) const;
     // Whether this is a table. Reports each key that is not one of `known`.
-    [[nodiscard]] bool table_of(std::initializer_list<std::string_view> known) const;
+    [[nodiscard]] bool table_of(std::span<const std::string_view> known) const;
     [[nodiscard]] std::vector<Value> entries() const;
     // The items of a list; any other value is a list of itself.
     [[nodiscard]] std::vector<Value> items() const;
@@ -55,7 +56,11 @@ public:
     [[nodiscard]] std::optional<double> tempo() const;
     [[nodiscard]] std::optional<Meter> meter() const;
     [[nodiscard]] std::optional<Duration> duration() const;
+    // Seconds, which may be negative.
+    [[nodiscard]] std::optional<double> shift(double most) const;
     [[nodiscard]] std::optional<Position> position() const;
+    // As `position`, of the key.
+    [[nodiscard]] std::optional<Position> key_position() const;
     // Which of the words this is.
     [[nodiscard]] std::optional<std::size_t> choice(std::initializer_list<std::string_view> words) const;
 

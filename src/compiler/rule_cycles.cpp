@@ -15,9 +15,9 @@ constexpr std::size_t most_steps = 2000000;
 
 class CycleSearch {
 public:
-    explicit CycleSearch(Build& build) : build_(build), score_(build.score), situation_(default_situation(score_)) {
+    explicit CycleSearch(Build& build) : build_(build), score_(build.score), situation_(score_.defaults) {
         for (const Rule& rule : score_.rules) {
-            if (!rule.instant()) continue;
+            if (!rule.instant() || rule.action.kind != Action::Kind::request) continue;
             rules_.push_back(&rule);
             collect(rule.when);
         }
@@ -67,7 +67,7 @@ private:
 
     bool vary_tag(std::size_t index) {
         if (index == tags_.size())
-            return std::ranges::any_of(rules_, [&](const Rule* rule) { return follow(rule->to); });
+            return std::ranges::any_of(rules_, [&](const Rule* rule) { return follow(rule->action.state); });
         if (vary_tag(index + 1)) return true;
         const TagSet without = situation_.tags;
         satisfy_tags(score_, score_.tags.name(tags_[index]), situation_.tags);
@@ -77,11 +77,13 @@ private:
     }
 
     const Rule* rule_from(StateId state) {
-        situation_.state = state;
+        const PlayerId player = score_.states[state].player;
+        situation_.states = {};
+        situation_.states[player.index] = state;
         steps_ += rules_.size();
         const auto fires = std::ranges::find_if(rules_, [&](const Rule* rule) {
-            return rule->to != state && rule->leaves(state) && rule->when.holds(situation_) &&
-                   rule->min_stay.value_or(score_.states[state].min_stay).amount == 0;
+            return rule->player == player && rule->action.state != state && rule->leaves(state) &&
+                   rule->when.holds(situation_) && rule->min_stay.value_or(score_.states[state].min_stay).amount == 0;
         });
         return fires == rules_.end() ? nullptr : *fires;
     }
@@ -91,7 +93,7 @@ private:
         for (StateId state = first; path.size() <= rules_.size() && steps_ < most_steps;) {
             const Rule* rule = rule_from(state);
             if (rule == nullptr) break;
-            state = rule->to;
+            state = rule->action.state;
             path.emplace_back(score_.states.name(state));
             if (state != first) continue;
             build_.diagnostics.error(rule->place,

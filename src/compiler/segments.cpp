@@ -12,7 +12,7 @@ std::optional<Mapping> read_chance(Build& build, const Value& value) {
         const auto fixed = value.number(0, 1);
         return fixed ? std::optional{Mapping{{}, {{0, *fixed}}}} : std::nullopt;
     }
-    if (!value.table_of({"parameter", "points"})) return std::nullopt;
+    if (!value.table_of(keys::chance)) return std::nullopt;
     if (value["points"]) return build.mapping(value.required("parameter"), value["points"], "", 0, 1);
     const ParameterId id = value.required("parameter").reference(build.score.parameters, "parameter");
     if (!id) return std::nullopt;
@@ -24,11 +24,13 @@ bool read_part(Build& build, const std::string& owner, const std::string& name, 
                Segment& segment) {
     Part part{build.declare(build.score.stems, name, value), {}, 1, bus, {}};
     Value files = value;
-    if (value.is(Node::Kind::table) && value.table_of({"file", "gain", "chance", "bus"})) {
+    if (value.is(Node::Kind::table) && value.table_of(keys::stem)) {
         files = value.required("file");
         part.gain = value["gain"].gain().value_or(1);
         part.chance = read_chance(build, value["chance"]);
         part.bus = build.bus(value["bus"], bus);
+        part.offset = value["offset"].shift(limits::longest_offset).value_or(0);
+        segment.earliest_stem = std::max(segment.earliest_stem, -part.offset);
     }
     const std::vector<Value> paths = files.items();
     if (files && (paths.empty() || paths.size() > limits::variations)) {
@@ -38,14 +40,13 @@ bool read_part(Build& build, const std::string& owner, const std::string& name, 
     for (const Value& path : paths) {
         if (const ClipId clip = build.recording(path)) part.takes.push_back({clip});
     }
-    if (auto& slots = build.score.variation_slots; part.takes.size() > 1)
-        part.variation_slot = slots.try_emplace({owner, name}, static_cast<std::uint32_t>(slots.size())).first->second;
+    if (part.takes.size() > 1) part.draw = build.score.draws.declare(owner + "/" + name);
     if (part.stem) segment.parts.push_back(part);
     return part.stem && !paths.empty() && part.takes.size() == paths.size();
 }
 
 bool read_parts(Build& build, const Value& entry, Segment& segment) {
-    const BusId bus = build.bus(entry["bus"], Score::music_bus);
+    const BusId bus = build.bus(entry["bus"], {});
     const std::vector<Value> stems = entry["stems"].entries();
     if (entry["stems"] && !entry["stems"].is(Node::Kind::table)) {
         return false;
@@ -85,7 +86,7 @@ Timing read_timing(Build& build, const Value& entry, Segment& segment) {
     if (const auto tail = entry["tail"].duration();
         tail && (!tail->musical() || can_count(build, segment, entry["tail"]))) {
         const double end = timing.length ? segment.grid.seconds_of(*timing.length, segment.sample) : 0;
-        segment.tail = tail->seconds(segment.grid.pace_at(end, {.sample = segment.sample}));
+        segment.tail = tail->seconds(segment.grid.tempo_at(end, {.sample = segment.sample}));
     }
     return timing;
 }
@@ -93,7 +94,7 @@ Timing read_timing(Build& build, const Value& entry, Segment& segment) {
 void read_crossfade(const Build& build, const Value& value, Segment& segment) {
     const auto length = value.duration();
     if (!length || (length->musical() && !can_count(build, segment, value))) return;
-    segment.crossfade = length->seconds(segment.grid.pace_at(segment.loop_start, {.sample = segment.sample}));
+    segment.crossfade = length->seconds(segment.grid.tempo_at(segment.loop_start, {.sample = segment.sample}));
     if (!segment.plain_loop()) {
         value.error("'crossfade' joins the end of a loop to its start, and this segment does not loop");
     } else if (segment.crossfade > segment.pickup + segment.loop_start + segment.slack()) {
@@ -108,7 +109,7 @@ void read_crossfade(const Build& build, const Value& value, Segment& segment) {
 void adopt_markers(Build& build, const Value& entry, FoundMarkers found, Segment& segment) {
     for (const Part& part : segment.parts) {
         if (!found.empty() || part.takes.empty()) continue;
-        const ClipFacts& facts = build.score.recordings[part.takes.front().clip.index].clip->facts;
+        const ClipFacts& facts = build.score.recordings[part.takes.front().clip].clip->facts;
         for (const FileMarker& marker : facts.markers)
             found.emplace_back(marker.name, (static_cast<double>(marker.frame) / facts.rate) - segment.pickup);
     }
@@ -119,19 +120,45 @@ void adopt_markers(Build& build, const Value& entry, FoundMarkers found, Segment
     }
 }
 
+// In seconds, if it is within the segment.
+std::optional<double> seconds_within(const Segment& segment, const Position& position, const Value& where,
+                                     const std::string& what) {
+    if (segment.length == 0) return std::nullopt;
+    const double seconds = segment.grid.seconds_of(position, segment.sample);
+    if (seconds < segment.length - segment.slack()) return seconds;
+    where.error(
+        std::format("{}, at {:.3f} s, is not before the segment's end, at {:.3f} s", what, seconds, segment.length));
+    return std::nullopt;
+}
+
 void read_markers(Build& build, const Value& table, Segment& segment) {
     for (const Value& entry : table.entries()) {
         const MarkerId name = build.declare(build.score.markers, entry.key(), entry);
-        const auto position = read_position(build, segment, entry);
-        if (!name || !position || segment.length == 0) continue;
-        const double seconds = segment.grid.seconds_of(*position, segment.sample);
-        if (seconds >= segment.length - segment.slack()) {
-            entry.error(std::format("the marker '{}', at {:.3f} s, is not before the segment's end, at {:.3f} s",
-                                    entry.key(), seconds, segment.length));
+        if (entry.items().empty()) entry.error(std::format("the list of '{}' is empty", entry.key()));
+        for (const Value& place : entry.items()) {
+            const auto position = read_position(build, segment, place);
+            if (!name || !position) continue;
+            if (const auto seconds = seconds_within(segment, *position, place, "the marker '" + entry.key() + "'"))
+                segment.markers.push_back({name, *seconds});
         }
-        segment.markers.push_back({name, seconds});
     }
     std::ranges::stable_sort(segment.markers, {}, &Marker::seconds);
+}
+
+void read_chords(Build& build, const Value& value, Segment& segment) {
+    const auto add = [&](const Value& chord, const Position& position) {
+        const auto name = chord.text();
+        if (!name) return;
+        const ChordId id = build.declare(build.score.chords, *name, chord);
+        if (position.musical() && !can_count(build, segment, chord)) return;
+        if (const auto seconds = seconds_within(segment, position, chord, "the chord '" + *name + "'"))
+            segment.chords.push_back({id, *seconds});
+    };
+    if (value.is(Node::Kind::text)) return add(value, {});
+    for (const Value& entry : value.entries()) {
+        if (const auto position = entry.key_position()) add(entry, *position);
+    }
+    std::ranges::stable_sort(segment.chords, {}, &ChordChange::seconds);
 }
 
 void read_sequel(Build& build, const Value& entry, Segment& segment) {
@@ -153,7 +180,7 @@ void warn_of_short_stems(const Score& score, const Value& entry, const Segment& 
     if (!segment.loops) return;
     for (const Part& part : segment.parts) {
         for (const Take& take : part.takes) {
-            const Recording& recording = score.recordings[take.clip.index];
+            const Recording& recording = score.recordings[take.clip];
             const double missing = segment.pickup + segment.length - recording.seconds();
             if (take.fit != Fit::free || missing <= 0) continue;
             entry.warning(
@@ -198,16 +225,13 @@ void find_endings(Score& score) {
 }
 
 void read_segment(Build& build, const Value& entry, Segment& segment) {
-    const bool has_audio =
-        entry.table_of({"file", "stems", "bars", "length", "pickup", "tempo", "meter", "changes", "midi", "crossfade",
-                        "markers", "loop", "loop_start", "loop_end", "tail", "next", "end", "gain", "bus"}) &&
-        read_parts(build, entry, segment);
+    const bool has_audio = entry.table_of(keys::segment) && read_parts(build, entry, segment);
     build.incomplete |= !has_audio;
     read_sequel(build, entry, segment);
-    if (has_audio) segment.sample = 1.0 / build.score.recordings[segment.parts.front().takes.front().clip.index].rate;
+    if (has_audio) segment.sample = 1.0 / build.score.recordings[segment.parts.front().takes.front().clip].rate;
     FoundMarkers found = read_grid(build, entry, segment);
     const Timing timing = read_timing(build, entry, segment);
-    build.score.longest_pickup = std::max(build.score.longest_pickup, segment.pickup);
+    build.score.longest_pickup = std::max(build.score.longest_pickup, segment.pickup + segment.earliest_stem);
     if (has_audio) {
         if (const Result<> laid = lay_out(build.score, segment, timing); laid) {
             read_crossfade(build, entry["crossfade"], segment);
@@ -220,6 +244,7 @@ void read_segment(Build& build, const Value& entry, Segment& segment) {
         }
     }
     read_markers(build, entry["markers"], segment);
+    read_chords(build, entry["chords"], segment);
 }
 
 }  // namespace

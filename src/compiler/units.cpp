@@ -36,6 +36,14 @@ std::optional<int> whole_number(std::string_view text, int most) {
     return static_cast<int>(*number);
 }
 
+// "1.5" or "1/3".
+std::optional<double> parse_fraction(std::string_view text) {
+    const std::size_t slash = text.find('/');
+    const auto top = parse_number(text.substr(0, slash));
+    if (slash == std::string_view::npos || !top) return top;
+    return whole_number(text.substr(slash + 1), 1000).transform([&](int bottom) { return *top / bottom; });
+}
+
 }  // namespace
 
 Result<Duration> parse_duration(std::string_view text) {
@@ -45,8 +53,8 @@ Result<Duration> parse_duration(std::string_view text) {
         if (seconds && *seconds <= limits::longest_seconds) return Duration{*seconds};
         return fail(std::format(R"('{}' is not a time such as "1:23.25", in minutes and seconds)", text));
     }
-    const std::size_t digits = std::min(text.find_first_not_of("0123456789.,+-"), text.size());
-    const auto amount = parse_number(text.substr(0, digits));
+    const std::size_t digits = std::min(text.find_first_not_of("0123456789.,+-/"), text.size());
+    const auto amount = parse_fraction(text.substr(0, digits));
     if (!amount) {
         return fail(std::format(R"('{}' is not a duration such as "2 s", "500 ms", "1.5 beats" or "2 bars")", text));
     }

@@ -1,183 +1,197 @@
 #include "conductor/conductor.hpp"
 
-#include "conductor/changes.hpp"
-#include "conductor/decks.hpp"
-#include "conductor/handover.hpp"
-#include "conductor/levels.hpp"
-#include "conductor/parameters.hpp"
-#include "conductor/pulse.hpp"
-#include "conductor/rules.hpp"
-#include "conductor/stingers.hpp"
-#include "conductor/sync_point.hpp"
-#include "conductor/targets.hpp"
+#include "score/resolver.hpp"
 
 namespace attacca {
 namespace {
 
-constexpr int most_changes_in_a_frame = 4;
-void stop(const Moment& moment, double seconds) {
-    request_state(moment, {{}, {}, seconds, 0});
-    moment.show.stopped = true;
-    const Fade fade = moment.fade_at(moment.now, seconds, Curve::equal_power);
-    silence_stingers(moment, fade);
-    // A change leaves tails ringing and earlier fades running; a stop does not.
-    steer(moment);
-    for (Fader& deck : moment.edit_plan().decks) {
-        if (deck.silent_from() > fade.end()) deck.move(moment.now, 0, fade);
-    }
-}
-
-void forget(const Moment& moment, StateId only) {
-    for (const StateId id : moment.score.states.ids()) {
-        if (!only || id == only) moment.show.bookmarks.set(moment.score.states[id].music, {});
-    }
-}
-
-void jump(const Moment& moment, Pass pass, double position) {
-    enter_near(moment.score, moment.deck(moment.show.current).music, pass, position);
-    pass.start = {moment.now};
-    plan_again(moment);
-    relocate_deck(moment, moment.show.current, pass);
-    move_waiting_stingers(moment);
-    moment.show.layering.moves.erase_if([](const LayerMove& move) { return !move.begun; });
-    moment.show.layering.stale = true;
-}
-
-void seek(const Moment& moment, const Position& position) {
-    const Deck* deck = moment.show.current_deck();
-    if (deck == nullptr) return;
-    const Pass& pass = deck->pass.bridge ? deck->next : deck->pass;
-    if (!pass || !pass.segment) return;
-    const Segment& segment = moment.score.segments[pass.segment];
-    if (moment.show.seek_marker) {
-        if (const Marker* marker = segment.marker(moment.show.seek_marker)) jump(moment, pass, marker->seconds);
-    } else if (segment.grid || !position.musical()) {
-        jump(moment, pass, segment.grid.seconds_of(position, segment.sample));
-    }
-}
-
-// A change that lands can set off a rule, and a new pass can be the last.
-void direct(const Moment& moment) {
-    for (int round = 0; round < most_changes_in_a_frame; ++round) {
-        follow_rules(moment);
-        const bool landed = steer(moment);
-        const std::optional<Position> position = std::exchange(moment.show.seek, std::nullopt);
-        if (position) seek(moment, *position);
-        if (position && moment.show.request_is_new) steer(moment);
-        advance_decks(moment);
-        if (!follow_ending(moment) && !landed && !moment.show.request_is_new) return;
-    }
-    moment.wake_at(moment.cut_from_now().end());
-}
+// Rules can pass a change from player to player.
+constexpr int most_rounds = 4;
 
 }  // namespace
 
-Conductor::Conductor(const Score& score, Clock clock, std::size_t voice_room, std::uint64_t seed)
-    : score_(&score),
-      clock_(clock),
-      show_(score, voice_room, seed),
-      events_(score.layers.slots() + score.stingers.slots() + 256) {}
+Conductor::Conductor(const Score& score, std::span<const char* const> players, Clock clock, std::uint64_t seed,
+                     std::size_t voice_room)
+    : director_(score, clock) {
+    players_.reserve(players.size());
+    for (const char* name : players) players_.emplace_back(score, name, clock, seed, voice_room);
+    note_states();
+}
+
+LayerSet Conductor::layers_to_come() const {
+    Situation situation = director_.destination();
+    situation.states = requested_;
+    LayerSet layers = resolve_layers(score(), situation);
+    for (const LayerId id : score().layers.ids()) {
+        if (!players_[score().layers[id].player.index].changer().request().to) layers[id.index] = false;
+    }
+    return layers;
+}
+
+const Player* Conductor::leader_of(const Player& player) const {
+    const PlayerId leader = player.id() ? score().players[player.id()].leader : PlayerId{};
+    return leader ? &players_[leader.index] : nullptr;
+}
+
+// True if any has changed.
+bool Conductor::note_states() {
+    const auto before = std::pair{requested_, mixing_};
+    requested_ = mixing_ = {};
+    for (const PlayerId id : score().players.ids()) {
+        requested_[id.index] = players_[id.index].changer().request().to.in(score());
+        mixing_[id.index] = players_[id.index].layering().state().in(score());
+    }
+    return before != std::pair{requested_, mixing_};
+}
+
+// Tells each player if another's state has changed, and returns whether one has been told.
+bool Conductor::share_states() {
+    const auto [requested, mixing] = std::pair{requested_, mixing_};
+    if (!note_states() || players_.size() == 1) return false;
+    for (Player& player : players_) {
+        const auto is_news = [&](PlayerId id) {
+            return id != player.id() &&
+                   (requested[id.index] != requested_[id.index] || mixing[id.index] != mixing_[id.index]);
+        };
+        if (std::ranges::any_of(score().players.ids(), is_news)) player.notice_conditions();
+    }
+    return true;
+}
+
+void Conductor::tell(Player& player) const {
+    Situation situation = director_.situation();
+    situation.states = requested_;
+    player.hear(situation, mixing_);
+}
+
+// Hands on what a player has for the others. True if it had anything.
+bool Conductor::pass_on(Player& player, Frame now) {
+    bool news = share_states() || !player.stingers_for_others().empty();
+    for (const StingerId id : player.stingers_for_others())
+        players_[score().stingers[id].player.index].trigger(now, id);
+    player.stingers_for_others().clear();
+    if (!player.take_grid_changed()) return news;
+    for (Player& other : players_) {
+        if (leader_of(other) != &player) continue;
+        other.notice_leaders_grid();
+        news = true;
+    }
+    return news;
+}
+
+void Conductor::wake(Frame now) {
+    director_.wake(now);
+    next_due_ = now;
+    for (Player& player : players_) {
+        tell(player);
+        player.catch_up(now, leader_of(player));
+    }
+}
+
+void Conductor::obey(const Command& command, Frame now) {
+    using enum CommandType;
+    const Score& score = this->score();
+    const bool names_state = spec_of(command.type).subject() == Subject::state && !command.name.empty();
+    const StateRef target = command.file != nullptr
+                                ? StateRef{command.file, StateId{0}}
+                                : StateRef::of(score, names_state ? score.find<State>(command.name) : StateId{});
+    if (names_state && !target) return;
+    const auto on_players = [&](auto visit) { each_player(command, now, visit); };
+    switch (command.type) {
+        case state: return player_of(target).request(target);
+        case play: return player_of(target).request(target, Blend{command.fade_out, command.fade_in});
+        case push: return player_of(target).push(target);
+        case pop: return target ? player_of(target).pop(target) : on_players([](Player& it) { it.pop({}); });
+        case forget: return on_players([&](Player& it) { it.forget(target); });
+        case skip: return on_players([](Player& it) { it.step(1); });
+        case previous: return on_players([](Player& it) { it.step(-1); });
+        case speed: return on_players([&](Player& it) { it.set_speed(now, command.value, command.fade_in); });
+        case stop: return on_players([&](Player& it) { it.stop(now, command.fade_out); });
+        case seek:
+            if (const MarkerId marker = score.markers.find(command.name); marker || command.position)
+                on_players([&](Player& it) { it.seek(command.position.value_or(Position{}), marker); });
+            return;
+        case set:
+            if (const ParameterId id = score.parameters.find(command.name))
+                director_.set_parameter(now, id, command.value, main().timeline(now).tempo());
+            return;
+        case tag:
+        case untag:
+            if (director_.set_tag(command.name, command.type == tag))
+                std::ranges::for_each(players_, &Player::notice_conditions);
+            return;
+        case event:
+            if (const EventId id = score.events.find(command.name)) on_players([&](Player& it) { it.answer(now, id); });
+            return;
+        case stinger:
+            if (const StingerId id = score.stingers.find(command.name))
+                players_[score.stingers[id].player.index].trigger(now, id);
+            return;
+        default: return;
+    }
+}
 
 void Conductor::apply(const Command& command, Frame now) {
-    const Moment moment = at(now);
-    show_.next_due = now;
-    switch (command.kind) {
-        case Command::Kind::state:
-            if (!score_->states.declared(command.id<State>())) break;
-            show_.rules.trail.clear();
-            request_state(moment, {command.id<State>(), {}, command.fade_out, command.fade_in});
-            break;
-        case Command::Kind::stop: stop(moment, command.fade_out.value_or(0)); break;
-        case Command::Kind::set: set_parameter(moment, command.id<Parameter>(), command.value); break;
-        case Command::Kind::tag: set_tag(moment, command.tag, true); break;
-        case Command::Kind::untag: set_tag(moment, command.tag, false); break;
-        case Command::Kind::event: answer_event(moment, command.id<GameEvent>()); break;
-        case Command::Kind::stinger: trigger_stinger(moment, command.id<Stinger>()); break;
-        case Command::Kind::forget: forget(moment, command.id<State>()); break;
-        case Command::Kind::seek:
-            show_.seek = command.position;
-            show_.seek_marker = command.id<MarkerName>();
-            break;
-        default: break;
-    }
+    wake(now);
+    obey(command, now);
+    for (Player& player : players_) pass_on(player, now);
 }
 
-void Conductor::fall_silent(Frame now) {
-    const Moment moment = at(now);
-    moment.edit_plan().voices.clear();
-    for (std::size_t index = 0; index < deck_count; ++index) {
-        if (DeckId::at(index) != show_.current) show_.decks[index].used = false;
-    }
-}
-
-Frame Conductor::cut_to_next_bar(Frame now) {
-    const double ramp = clock_.seconds_between({}, {Frame{} + clock_.cut()});
-    return std::max(now, next_sync_point(at(now), {Sync::Kind::bars}, ramp).at.frame() - clock_.cut());
-}
-
-bool Conductor::knows(const Command& command) const {
-    using enum Command::Kind;
-    const auto has_target = [&](const auto& catalog, const char* /*noun*/) {
-        return command.target == Id<Command>::none || catalog.declared({command.target});
-    };
-    if (!with_targets(*score_, command.kind, command.kind != restore && command.kind != swap, has_target)) return false;
-    return command.kind != set || score_->parameters[command.id<Parameter>()].clamped(command.value) == command.value;
+void Conductor::find_next_due(Frame now) {
+    next_due_ = director_.next_due();
+    for (const Player& player : players_) next_due_ = std::min(next_due_, player.next_due(now));
 }
 
 void Conductor::run(Frame now) {
-    const Moment moment = at(now);
-    show_.next_due = never;
-    move_parameters(moment);
-    if (!std::exchange(show_.started, true) && !show_.stopped) start(moment, score_->start);
-    direct(moment);
-    follow_layers(moment);
-    play_stingers(moment);
-    report_pulse(moment);
-}
-
-void Conductor::restore(const Performance& saved, Frame now) {
-    const LayerSet announced = show_.layering.announced;
-    copy(saved);
-    events_.clear();
-    if (!show_.started) return;
-    at(now).emit(show_.state ? Event::Kind::state : Event::Kind::stop, show_.state.index);
-    report_layers(at(now), announced ^ show_.layering.announced);
-}
-
-void Conductor::copy(const Performance& other) {
-    const std::uint64_t edition = show_.bookmarks.edition();
-    // Editions of two performances say nothing about each other, so force the copy.
-    show_.bookmarks.succeed(other.bookmarks.edition());
-    show_ = other;
-    show_.size_for(*score_);
-    show_.bookmarks.succeed(edition);
-    plan_changed_ = true;
-}
-
-void Conductor::take_over(Conductor& before, const ScoreChanges& changes, Frame now) {
-    prepare_handover(before.at(now), *score_, changes);
-    copy(before.show_);
-    events_ = before.events_;
-    complete_handover(at(now), *before.score_, changes);
-    show_.next_due = now;
-}
-
-void Conductor::begin_in(StateId state, SegmentId segment, double position, bool finished) {
-    const Moment moment = at({});
-    move_parameters(moment);
-    show_.started = true;
-    show_.request = {state, {}};
-    show_.situation.state = state;
-    start(moment, state);
-    // It was entered long ago, and its stinger has been heard.
-    silence_stingers(moment, {});
-    if (finished && show_.current) {
-        relocate_deck(moment, show_.current, {});
-    } else if (const Deck* deck = show_.current_deck()) {
-        if (const Pass pass = pass_reaching(*score_, deck->music, deck->pass, segment, clock_))
-            jump(moment, pass, position);
+    for (Player& player : players_) player.catch_up(now, leader_of(player));
+    if (next_due_ <= now && director_.run(now)) std::ranges::for_each(players_, &Player::notice_parameters);
+    rechecks_ = false;
+    bool news = true;
+    for (int round = 0; news && round < most_rounds; ++round) {
+        news = false;
+        for (Player& player : players_) {
+            tell(player);
+            player.run(now, leader_of(player));
+            news |= pass_on(player, now);
+        }
     }
-    show_.next_due = {};
+    find_next_due(now + Frames{1});
+}
+
+void Conductor::adopt(Conductor& room, Frame now) {
+    for (Player& player : players_) player.catch_up(now, leader_of(player));
+    const ScoreMap map{score(), room.score()};
+    for (Player& fresh : room.players_) {
+        const auto old = std::ranges::find(players_, fresh.name(), &Player::name);
+        if (old == players_.end()) continue;
+        old->adopt(map, fresh, now);
+        std::swap(*old, fresh);
+    }
+    players_.swap(room.players_);
+    director_.adopt(map, room.director_);
+    settle_in(now);
+}
+
+void Conductor::settle_in(Frame now) {
+    const bool moved = director_.settle_in(now);
+    note_states();
+    for (Player& player : players_) {
+        tell(player);
+        if (moved) player.notice_parameters();
+        player.settle_in(now);
+    }
+    share_states();
+    find_next_due(now);
+    rechecks_ = true;
+}
+
+void Conductor::restore(const Conductor& saved, Frame now, Frame saved_now) {
+    director_ = saved.director_;
+    for (std::size_t index = 0; index < players_.size(); ++index)
+        players_[index].restore(saved.players_[index], now, saved_now);
+    note_states();
+    find_next_due(saved_now);
+    rechecks_ = true;
 }
 
 }  // namespace attacca

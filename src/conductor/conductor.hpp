@@ -1,51 +1,79 @@
 #pragma once
 
-#include "conductor/moment.hpp"
-#include "score/changes.hpp"
+#include <span>
+#include <vector>
+#include "commands/command.hpp"
+#include "conductor/director.hpp"
+#include "player/player.hpp"
 
 namespace attacca {
 
-// Turns commands into a plan of voices and a stream of events. It sees no samples, and once made it never allocates.
+// All of an engine's music: the director, and the players with what they hear of each other. It sees no samples, and
+// once made it never allocates. Copying one into another of the same score and players allocates nothing.
 class Conductor {
 public:
-    Conductor(const Score& score, Clock clock, std::size_t voice_room, std::uint64_t seed);
+    // `players` has those of the score, in order, and then any whose music has yet to die away. The names must outlive
+    // it.
+    Conductor(const Score& score, std::span<const char* const> players, Clock clock, std::uint64_t seed,
+              std::size_t voice_room);
 
-    // Takes effect in the `run` of this frame, so that of several requests on one frame only the last is planned.
+    [[nodiscard]] const Score& score() const { return *director_.situation().score; }
+    [[nodiscard]] const Director& director() const { return director_; }
+    [[nodiscard]] std::span<const Player> players() const { return players_; }
+    std::span<Player> players() { return players_; }
+    [[nodiscard]] const Player& main() const { return players_.front(); }
+    // The layers that the requested states have once every parameter has arrived.
+    [[nodiscard]] LayerSet layers_to_come() const;
+
+    // A command for the music. It takes effect in the `run` of this frame.
     void apply(const Command& command, Frame now);
     // To be called on every frame that `next_due` names.
     void run(Frame now);
-    [[nodiscard]] Frame next_due() const { return show_.next_due; }
+    [[nodiscard]] Frame next_due() const { return rechecks_ ? long_ago : next_due_; }
 
-    // Goes on from a performance of the same score, which stands at `now`, and reports its state and layers.
-    void restore(const Performance& saved, Frame now);
-    // As `restore`, but reports nothing.
-    void copy(const Performance& other);
-    // Goes on from the conductor of the score that this one's ids carry on from.
-    void take_over(Conductor& before, const ScoreChanges& changes, Frame now);
-    // In place of the start state: has a new performance be in `state` already, so far into one of its segments.
-    void begin_in(StateId state, SegmentId segment, double position, bool finished);
+    // Calls `visit` with each player that a command acts on, and sees that they run on this frame.
+    template <class Visit>
+    void each_player(const Command& command, Frame now, Visit visit) {
+        wake(now);
+        const bool all = command.player.empty() && spec_of(command.type).scope != Scope::main;
+        const PlayerId named = command.player.empty() ? Score::main_player : score().players.find(command.player);
+        for (Player& player : players_) {
+            if (all || (named && player.id() == named)) visit(player);
+        }
+        for (Player& player : players_) pass_on(player, now);
+    }
 
-    // After a stop, drops what is still fading out.
-    void fall_silent(Frame now);
-    // When a cut must start to end on the next bar line. With no bars to count, now.
-    [[nodiscard]] Frame cut_to_next_bar(Frame now);
-    // Whether the score has what the command names.
-    [[nodiscard]] bool knows(const Command& command) const;
-    [[nodiscard]] Pace pace(Frame now) { return at(now).pace(); }
+    // Goes on in a new score. `room` was made for it, and is left the old tables.
+    void adopt(Conductor& room, Frame now);
+    // After that, or after a save has been read into it: falls back from whatever the score no longer has.
+    void settle_in(Frame now);
+    // Goes on from one of the same score and players, which stands at `saved_now`.
+    void restore(const Conductor& saved, Frame now, Frame saved_now);
 
-    [[nodiscard]] const Performance& performance() const { return show_; }
-    Bounded<Event>& events() { return events_; }
-    // True once after each change of the plan.
-    bool plan_changed() { return std::exchange(plan_changed_, false); }
+    void fields(this auto& self, auto& visit) {
+        visit("director", self.director_);
+        visit.by_name("players", self.players_);
+    }
 
 private:
-    Moment at(Frame now) { return {*score_, show_, events_, plan_changed_, clock_, now}; }
+    [[nodiscard]] const Player* leader_of(const Player& player) const;
+    Player& player_of(StateRef state) { return players_[state->player.index]; }
+    void wake(Frame now);
+    void obey(const Command& command, Frame now);
+    bool note_states();
+    bool share_states();
+    bool pass_on(Player& player, Frame now);
+    void tell(Player& player) const;
+    void find_next_due(Frame now);
 
-    const Score* score_;
-    Clock clock_;
-    Performance show_;
-    Bounded<Event> events_;
-    bool plan_changed_ = true;
+    Director director_;
+    std::vector<Player> players_;
+    // Of each player: the state that it was last asked for, and the one that sets its levels.
+    PlayerStates requested_{};
+    PlayerStates mixing_{};
+    Frame next_due_;
+    // The players must look at a new score's rules, though nothing of their own is due.
+    bool rechecks_ = false;
 };
 
 }  // namespace attacca

@@ -164,8 +164,24 @@ void add_resampled(float* sum, const float* source, std::size_t frames, FilterWa
     }
 }
 
+void add_varispeed(float* sum, const float* source, std::size_t frames, Places places, FilterRows filter) {
+    const std::size_t samples = std::size_t{2} * filter.taps;
+    const std::int64_t first = places.first + (filter.taps / 2) - 1;
+    for (std::size_t frame = 0; frame < frames; ++frame, sum += 2) {
+        const double place = places.offset + (places.scale * places.travel[frame]);
+        // A whole frame is added so that the cast rounds down, even just before the start.
+        const auto whole = static_cast<std::int64_t>(place + 1) - 1;
+        const double rows = std::max(place - static_cast<double>(whole), 0.0) * filter.row_count;
+        const auto index = std::min(static_cast<std::uint32_t>(rows), filter.row_count - 1);
+        const float* row = filter.rows + (index * samples);
+        add_filtered(sum, source + (2 * (whole - first)), samples,
+                     BlendedRows{row, row + samples, static_cast<float>(rows - index)});
+    }
+}
+
 Kernels kernels() {
-    return {add_scaled<std::int16_t>, add_scaled<float>, scale, add_resampled, peak_of<std::int16_t>, peak_of<float>};
+    return {add_scaled<std::int16_t>, add_scaled<float>, scale, add_resampled, add_varispeed,
+            peak_of<std::int16_t>,    peak_of<float>};
 }
 
 // Highway's dispatch table cannot hold a function that returns a struct.

@@ -24,6 +24,21 @@ struct FilterWalk {
     std::uint32_t first_row = 0;
 };
 
+// Rows of a filter for evenly spaced phases from 0 to 1, both included, to be blended between.
+struct FilterRows {
+    const float* rows = nullptr;
+    std::uint32_t row_count = 0;
+    std::uint32_t taps = 0;
+};
+
+// Output frame n lies at `offset + scale * travel[n]` on the source's clock, and `source` points at frame `first`.
+struct Places {
+    const double* travel = nullptr;
+    double scale = 1;
+    double offset = 0;
+    std::int64_t first = 0;
+};
+
 // The inner loops, on interleaved stereo, for the best instruction set of this processor. All give the same bits:
 // none fuses a multiply with an add, and each sums in a fixed order.
 struct Kernels {
@@ -31,6 +46,7 @@ struct Kernels {
     void (*add_floats)(float* sum, const float* source, std::size_t frames, GainLine gain);
     void (*scale)(float* samples, std::size_t frames, GainLine gain);
     void (*add_resampled)(float* sum, const float* source, std::size_t frames, FilterWalk walk);
+    void (*add_varispeed)(float* sum, const float* source, std::size_t frames, Places places, FilterRows filter);
     float (*peak_of_shorts)(const std::int16_t* source, std::size_t frames);
     float (*peak_of_floats)(const float* source, std::size_t frames);
 };

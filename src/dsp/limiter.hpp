@@ -12,7 +12,14 @@ struct Limiter {
     float peak = 0;
     std::int32_t hold = 0;
 
+    bool operator==(const Limiter&) const = default;
+
     void process(float* samples, Frames frames, float ceiling, int rate);
+
+    void fields(this auto& self, auto& visit) {
+        visit("peak", self.peak);
+        visit("hold", self.hold);
+    }
 };
 
 }  // namespace attacca

@@ -40,7 +40,36 @@ void fill_row(float* row, std::uint32_t taps, double phase, double cutoff) {
     for (const double weight : weights) row = std::fill_n(row, 2, static_cast<float>(weight / total));
 }
 
+std::uint32_t longer_filter(std::uint32_t taps) { return taps + std::max(8U, taps / 64 * 8); }
+
 }  // namespace
+
+void VarispeedFilters::cover(double pace) {
+    constexpr std::uint32_t rows_at_full_width = 256;
+    for (std::size_t made = made_; made == 0 || filters_[made - 1].taps < base_taps * pace; made_ = ++made) {
+        const std::uint32_t taps = made == 0 ? base_taps : longer_filter(filters_[made - 1].taps);
+        const std::uint32_t rows = (rows_at_full_width * base_taps / taps) + 1;
+        Buffer& memory = memory_.at(made) = Buffer{std::size_t{rows + 1} * 2 * taps * sizeof(float)};
+        for (std::uint32_t row = 0; row <= rows; ++row) {
+            fill_row(memory.as<float>() + (std::size_t{row} * 2 * taps), taps, static_cast<double>(row) / rows,
+                     static_cast<double>(base_taps) / taps);
+        }
+        filters_[made] = {memory.as<float>(), rows, taps};
+    }
+}
+
+FilterRows VarispeedFilters::for_pace(double pace) const {
+    const std::size_t made = made_;
+    std::size_t index = 0;
+    while (index + 1 < made && filters_[index].taps < base_taps * pace) ++index;
+    return made > 0 ? filters_[index] : FilterRows{};
+}
+
+std::int64_t VarispeedFilters::reach(double pace) {
+    std::uint32_t taps = base_taps;
+    while (taps < base_taps * pace) taps = longer_filter(taps);
+    return (taps / 2) + 2;
+}
 
 Resampler::Resampler(int source_rate, int output_rate) : source_rate_(source_rate) {
     const int common = std::gcd(source_rate, output_rate);

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include <array>
+#include <atomic>
 #include "base/buffer.hpp"
 #include "dsp/kernels.hpp"
 #include "time/frame.hpp"
@@ -25,6 +27,25 @@ private:
     int source_rate_;
     FilterWalk walk_;
     Buffer rows_;
+};
+
+// Filters for reading a source at any pace, each a little narrower and longer than the last. They are made when first
+// needed, so that music whose speed never changes has none.
+class VarispeedFilters {
+public:
+    // [one thread at a time] Makes those for up to `pace` source frames to each output frame.
+    void cover(double pace);
+    // [any thread] The widest that leaves no alias at this pace, of those that have been made.
+    [[nodiscard]] FilterRows for_pace(double pace) const;
+    // The most source frames that the filter for this pace, or any slower, reads to each side.
+    static std::int64_t reach(double pace);
+
+private:
+    static constexpr std::size_t most_filters = 64;
+
+    std::array<Buffer, most_filters> memory_;
+    std::array<FilterRows, most_filters> filters_{};
+    std::atomic<std::size_t> made_{0};
 };
 
 }  // namespace attacca

@@ -1,292 +1,154 @@
 #include "engine/controller.hpp"
 
 #include <format>
-#include <set>
-
-#include "engine/cue_file.hpp"
-#include "engine/save.hpp"
-#include "score/resolver.hpp"
+#include "codec/shared_clips.hpp"
+#include "saves/format_1.hpp"
 
 namespace attacca {
 namespace {
-
-using Kind = Command::Kind;
-
-void note_use(const Performance& show, const Score& score, std::vector<Music>& music, std::vector<ClipId>& clips) {
-    for (const Deck& deck : show.decks) {
-        if (deck.used)
-            music.insert(music.end(),
-                         {deck.music, {deck.pass.segment, {}}, {deck.next.segment, {}}, {deck.after_next.segment, {}}});
-    }
-    if (show.request.to) music.push_back(score.states[show.request.to].music);
-    for (const Voice& voice : show.plan.voices) clips.push_back(voice.clip);
-}
 
 std::unexpected<Error> too_many_tags() {
     return fail(std::format("up to {} tags can be set at once", limits::tags_set), Fault::bad_argument);
 }
 
-// With each parameter where it is heading.
-LayerSet layers_of(const Performance& show, const Score& score) {
-    Situation situation = show.situation;
-    for (const ParameterId id : score.parameters.ids()) situation.values[id.index] = show.parameters[id.index].target;
-    return situation.state ? resolve_layers(score, situation) : LayerSet{};
+// Two threads may have loaded one file at once, and only the first is kept.
+bool is_stale(const Link& link, const SharedBinding& file) {
+    const SharedBinding known = link.binding_of_file(file->score->states.name(StateId{0}));
+    return known && known != file;
 }
 
 }  // namespace
 
-Controller::Controller(Wires& wires, Loader& loader, const Settings& settings, std::shared_ptr<Stage> stage,
-                       bool registered)
-    : wires_(wires),
-      loader_(loader),
+Controller::Controller(Link& link, Binder& binder, const Settings& settings, const std::string* text)
+    : link_(link),
+      binder_(binder),
       settings_(settings),
-      playing_(stage),
-      newest_(std::move(stage)),
-      registered_from_(registered ? 0 : UINT64_MAX) {}
+      text_(std::make_shared<std::string>(text != nullptr ? *text : "")),
+      registered_from_(text != nullptr ? 0 : UINT64_MAX) {}
 
-// Takes only the receipts that the bulletin reflects, so that it and `outstanding_` together are the whole story.
-const Bulletin& Controller::catch_up() {
-    if (playing_->generation != wires_.generation.load(std::memory_order_acquire)) playing_ = loader_.playing();
-    const Bulletin& bulletin = playing_->bulletins.latest();
-    for (Receipt receipt; receipts_ < bulletin.receipts && wires_.receipts.try_dequeue(receipt); ++receipts_) {
-        const auto obeyed = outstanding_.extract(receipt.number);
-        scheduled_ -= obeyed.mapped().scheduled ? 1 : 0;
-        if (const auto& cue = obeyed.mapped().to_record; cue && receipt.frame != never)
-            recording_ += print_cue(*cue, receipt.frame);
-    }
-    return bulletin;
+Result<SharedBinding> Controller::load_file(const std::string& state) {
+    if (SharedBinding known = Link::Access{link_}->binding_of_file(state)) return known;
+    const std::string path = state.substr(loose_prefix.size());
+    const auto score =
+        load_clip(settings_.open, path).and_then([&](const auto& clip) { return score_of_file(path, clip); });
+    if (!score) return fail(std::format("cannot play '{}': {}", path, score.error().message));
+    return binder_.bind(*score);
 }
 
-Still Controller::foresee() {
-    Still still = catch_up().still;
-    if (outstanding_.empty()) return still;
-    Conductor conductor{*playing_->score, settings_.clock, playing_->voice_room, settings_.seed};
-    conductor.copy(still.show);
-    for (const auto& [number, each] : outstanding_) {
-        if (each.dispatch.at) continue;
-        if (each.stage) {
-            Conductor next{*each.stage->score, settings_.clock, each.stage->voice_room, settings_.seed};
-            next.take_over(conductor, each.stage->changes, still.now);
-            conductor = std::move(next);
-        } else if (each.still) {
-            conductor.copy(each.still->show);
-            still.memory = each.still->memory;
-            still.now = each.still->now;
-        } else if (each.dispatch.command.is_for_conductor()) {
-            conductor.apply(each.dispatch.command, still.now);
-        }
-    }
-    return {conductor.performance(), std::move(still.memory), still.now};
+Result<std::unique_ptr<Letter>> Controller::write_letter(Link& link, Cue cue, const SharedBinding& loaded) {
+    auto letter = std::make_unique<Letter>(std::move(cue));
+    const Cue& it = letter->cue;
+    const Binding& binding = *link.newest()->binding;
+    const Subject subject = spec_of(it.type).subject();
+    // A file that is playing is a state like any other.
+    SharedBinding file = loaded ? link.binding_of_file(loaded->score->states.name(StateId{0})) : nullptr;
+    if (!file) file = subject == Subject::state ? link.binding_of_file(it.name) : loaded;
+    const auto command = check(it, file && subject == Subject::state ? *file->score : *binding.score);
+    if (!command) return pass_on(command);
+    letter->command = *command;
+    if (file) letter->command.file = letter->files.emplace_back(file)->score.get();
+    if (subject == Subject::bus) binder_.keep(binding.buses[binding.score->buses.find(it.name).index]);
+    return letter;
 }
 
-std::shared_ptr<Score> Controller::score_without_unused() {
-    const Bulletin& bulletin = catch_up();
-    auto score = std::make_shared<Score>(*newest_->score);
-    // Until the audio thread has the newest score, it can still start anything from the one before.
-    if (playing_ != newest_) return score;
-    std::vector<Music> music;
-    std::vector<ClipId> clips;
-    note_use(bulletin.still.show, *score, music, clips);
-    for (const auto& [number, each] : outstanding_) {
-        if (each.still) note_use(each.still->show, *score, music, clips);
-        if (each.dispatch.command.kind == Kind::state)
-            music.push_back(score->states[each.dispatch.command.id<State>()].music);
-    }
-    forget_unused(*score, music, clips);
-    return score;
-}
-
-const Stage& Controller::stage_after(const std::vector<Outstanding>& batch) const {
-    return batch.empty() ? *newest_ : *batch.back().stage;
-}
-
-Controller::Outstanding Controller::prepare_swap(std::shared_ptr<const Score> score,
-                                                 const std::vector<Outstanding>& batch) {
-    auto stage = std::make_shared<Stage>(std::move(score), settings_, &stage_after(batch));
-    // No other thread has it yet. First the disk is read, and then what came is decoded.
-    const Still& still = catch_up().still;
-    for (int round = 0; round < 2 && stage->warm_up(still.show.plan, still.now); ++round) stage->store->work();
-    return {{.command = {Kind::swap}, .stage = stage.get()}, stage};
-}
-
-Result<> Controller::prepare_file(const std::string& name, bool forgetting, std::vector<Outstanding>& batch,
-                                  std::optional<LoadedClip> loaded) {
-    const std::optional<std::string> path = loose_path(name);
-    if (!path || stage_after(batch).score->states.find(name)) return {};
-    const auto score = forgetting ? score_without_unused() : std::make_shared<Score>(*stage_after(batch).score);
-    if (!loaded) loaded = load_clip(settings_.open, *path);
-    const auto added =
-        loaded->and_then([&](const std::shared_ptr<const Clip>& clip) { return add_loose_file(*score, *path, clip); });
-    if (!added) return fail(std::format("cannot play '{}': {}", *path, added.error().message));
-    batch.push_back(prepare_swap(score, batch));
-    return {};
-}
-
-Result<> Controller::prepare_restore(const Cue& cue, std::vector<Outstanding>& batch) {
+Result<std::vector<std::string>> Controller::restore(Cue cue) {
     const auto save = parse_save(cue.name);
     if (!save) return pass_on(save);
-    for (const auto& [state, facts] : save->files) {
-        // A file that was only fading out can be done without.
-        if (auto loaded = prepare_file(state, false, batch, {}); !loaded && state == save->requested) return loaded;
+    while (true) {
+        std::vector<SharedBinding> bindings;
+        LoadedFiles files;
+        std::vector<std::string> warnings;
+        for (const std::string& name : save->files()) {
+            const auto file = load_file(name);
+            if (file) files[name] = bindings.emplace_back(*file)->score.get();
+            if (!file) warnings.push_back(file.error().message);
+        }
+        const auto [change, text] = [&] {
+            const Link::Access link{link_};
+            return std::pair{link->newest(), text_};
+        }();
+        const Score& score = *change->binding->score;
+        auto state = std::make_unique<EngineState>(change->blank_state());
+        const auto read = [&](const nlohmann::json& music) { return read_save(music, files, settings_.clock, *state); };
+        const auto fallbacks =
+            save->format == 1 ? upgrade_format_1(save->music, score, *text, files).and_then(read) : read(save->music);
+        if (!fallbacks) return fallbacks;
+        warnings.append_range(*fallbacks);
+        if (std::ranges::any_of(state->conductor.players(),
+                                [&](const Player& it) { return !it.tape().in_step(state->now); }))
+            binder_.prepare_for_speed();
+
+        const Link::Access link{link_};
+        if (link->newest() != change ||
+            std::ranges::any_of(bindings, [&](const auto& file) { return is_stale(*link, file); }))
+            continue;
+        auto letter = write_letter(*link, std::move(cue), nullptr);
+        if (!letter) return pass_on(letter);
+        (*letter)->files = std::move(bindings);
+        (*letter)->state = std::move(state);
+        tags_.note((*letter)->cue);
+        return link->post({&*letter, 1}).transform([&] { return warnings; });
     }
-    auto still = still_of(*save, stage_after(batch), settings_, tags_);
-    if (!still) return pass_on(still);
-    const auto kept = std::make_shared<const Still>(std::move(*still));
-    batch.push_back({{.command = {Kind::restore}, .at = cue.at, .still = kept.get()}, nullptr, kept});
+}
+
+Result<std::vector<std::string>> Controller::send(Cue cue) {
+    if (cue.type == CommandType::restore) return restore(std::move(cue));
+    if (cue.type == CommandType::speed && cue.value != 1) binder_.prepare_for_speed();
+    Result<SharedBinding> file;
+    if (spec_of(cue.type).reads_file) file = load_file(std::string{loose_prefix} + path_beside("", cue.name));
+    if (!file) return pass_on(file);
+
+    const Link::Access link{link_};
+    if (cue.type == CommandType::tag && !tags_.has_room(*link, cue)) return too_many_tags();
+    auto letter = write_letter(*link, std::move(cue), *file);
+    if (!letter) return pass_on(letter);
+    const Cue& sent = (*letter)->cue;
+    if (const Result<> posted = link->post({&*letter, 1}); !posted) return pass_on(posted);
+    tags_.note(sent);
     return {};
-}
-
-Result<Controller::Outstanding> Controller::prepare(const Cue& cue) {
-    auto command = resolve(cue, *newest_->score);
-    if (!command) return pass_on(command);
-    if (cue.kind == Kind::tag || cue.kind == Kind::untag) {
-        if (tags_.size() >= limits::names && !tags_.holds(cue.name)) {
-            return fail(std::format("an engine takes up to {} different tags", limits::names), Fault::bad_argument);
-        }
-        command->tag = tags_.keep(cue.name);
-    }
-    Outstanding prepared{{*command, cue.at}};
-    if (settings_.record && cue.kind != Kind::cancel) prepared.to_record = cue;
-    return prepared;
-}
-
-Result<> Controller::post(std::vector<Outstanding> batch) {
-    const Frame rendered = catch_up().rendered;
-    for (Outstanding& each : batch) each.scheduled = each.dispatch.at > rendered;
-    const auto scheduled = static_cast<std::size_t>(std::ranges::count(batch, true, &Outstanding::scheduled));
-    if (scheduled_ + scheduled > limits::commands_waiting)
-        return fail(std::format("{} commands are already scheduled for later frames", scheduled_), Fault::queue_full);
-    if (const std::size_t live = outstanding_.size() - scheduled_;
-        live + batch.size() - scheduled > limits::commands_waiting)
-        return fail(std::format("{} commands are already waiting to be rendered", live), Fault::queue_full);
-    scheduled_ += scheduled;
-    for (Outstanding& each : batch) {
-        if (each.stage) {
-            loader_.add(each.stage);
-            newest_ = each.stage;
-        }
-        each.dispatch.number = sent_;
-        wires_.commands.try_enqueue(outstanding_.emplace(sent_, std::move(each)).first->second.dispatch);
-        ++sent_;
-    }
-    wires_.commands_sent.store(sent_, std::memory_order_release);
-    return {};
-}
-
-// Whether the limit holds from now until the last tag that waits for a later frame.
-bool Controller::has_room_for_tag(const Cue& cue) {
-    // The names that have ever been used say cheaply whether the limit can be reached.
-    if (tags_.size() < limits::tags_set) return true;
-    const Still still = foresee();
-    std::multimap<Frame, Command> changes;
-    for (const auto& [number, each] : outstanding_) {
-        const Dispatch& waiting = each.dispatch;
-        if (waiting.at && !waiting.command.tag.empty()) changes.emplace(*waiting.at, waiting.command);
-    }
-    changes.emplace(cue.at.value_or(Frame{}), Command{.kind = Kind::tag, .tag = cue.name});
-    std::set<std::string_view> set(still.show.tags.begin(), still.show.tags.end());
-    return std::ranges::all_of(changes, [&](const auto& change) {
-        if (change.second.kind == Kind::tag) {
-            set.insert(change.second.tag);
-        } else {
-            set.erase(change.second.tag);
-        }
-        return set.size() <= limits::tags_set;
-    });
-}
-
-Result<> Controller::send(const Cue& cue) {
-    std::unique_lock lock{lock_};
-    std::optional<LoadedClip> clip;
-    if (cue.is_file && !newest_->score->states.find(loose_name(cue.name))) {
-        // The game's other threads do not wait for the disk.
-        lock.unlock();
-        clip = load_clip(settings_.open, path_beside("", cue.name));
-        lock.lock();
-    }
-    if (cue.kind == Kind::tag && !has_room_for_tag(cue)) return too_many_tags();
-    auto prepared = prepare(cue);
-    if (!prepared) return pass_on(prepared);
-    std::vector<Outstanding> batch;
-    if (cue.kind == Kind::restore) {
-        if (auto made = prepare_restore(cue, batch); !made) return made;
-        batch.back().to_record = std::move(prepared->to_record);
-        return post(std::move(batch));
-    }
-    if (cue.is_file) {
-        if (auto loaded = prepare_file(loose_name(cue.name), true, batch, std::move(clip)); !loaded) return loaded;
-        prepared->dispatch.command.target = stage_after(batch).score->states.find(loose_name(cue.name)).index;
-    }
-    batch.push_back(std::move(*prepared));
-    return post(std::move(batch));
 }
 
 Result<> Controller::register_score(const LoadedScore& loaded, bool on_the_bar) {
-    const std::scoped_lock lock{lock_};
-    const std::shared_ptr<const Score> before = score_without_unused();
-    if (std::ranges::any_of(outstanding_,
-                            [](const auto& each) { return each.second.still && each.second.dispatch.at; })) {
-        return fail("a restore is waiting for its frame, and belongs to the score that is playing",
-                    Fault::bad_argument);
-    }
-    ScoreSource source = loaded.source;
-    Diagnostics diagnostics{source.path};
-    const auto score = compile(source, settings_.open, diagnostics, before.get());
-    if (!score) return fail(diagnostics.text());
-    std::vector<Outstanding> batch;
-    batch.push_back(prepare_swap(score, batch));
-    batch.back().dispatch.on_the_bar = on_the_bar;
-    return post(std::move(batch)).transform([&] {
-        recording_spoilt_ |= registered_from_ != UINT64_MAX || catch_up().rendered > Frame{};
-        registered_from_ = std::min(registered_from_, newest_->generation);
+    SharedBinding binding = Link::Access{link_}->binding_of(loaded.score.get());
+    if (!binding) binding = binder_.bind(loaded.score);
+    auto text = std::make_shared<const std::string>(loaded.source.text);
+
+    const Link::Access link{link_};
+    const SharedBinding known = link->binding_of(loaded.score.get());
+    return link->post_score(known ? known : binding, on_the_bar).transform([&] {
+        text_.swap(text);
+        if (registered_from_ != UINT64_MAX || link->status().rendered > Frame{}) link->recorder().spoil();
+        registered_from_ = std::min(registered_from_, link->newest()->generation);
     });
 }
 
 Result<Controller::Evaluation> Controller::evaluate(const NamedSituation& situation) {
-    const std::scoped_lock lock{lock_};
     if (situation.tags.size() > limits::tags_set) return too_many_tags();
-    const Still before = foresee();
+    const Link::Access link{link_};
+    const Conductor& before = link->predicted().conductor;
     std::vector<Cue> cues;
     cues.reserve(situation.settings.size());
-    for (const auto& [name, value] : situation.settings)
-        cues.push_back({.kind = Kind::set, .name = name, .value = value});
-    for (const std::string_view tag : before.show.tags) {
-        if (std::ranges::count(situation.tags, tag) == 0) cues.push_back({Kind::untag, std::string{tag}});
+    for (const auto& [name, value] : situation.settings) cues.push_back({CommandType::set, name, value});
+    for (const std::string_view tag : before.director().tags().all()) {
+        if (!std::ranges::contains(situation.tags, tag)) cues.push_back({CommandType::untag, std::string{tag}});
     }
     for (const std::string& tag : situation.tags) {
-        if (std::ranges::count(before.show.tags, tag) == 0) cues.push_back({Kind::tag, tag});
+        if (!before.director().tags().holds(tag)) cues.push_back({CommandType::tag, tag});
     }
-    if (!situation.state.empty()) cues.push_back({Kind::state, situation.state});
+    if (!situation.state.empty()) cues.push_back({CommandType::state, situation.state});
 
-    std::vector<Outstanding> batch;
-    Conductor after{*newest_->score, settings_.clock, newest_->voice_room, settings_.seed};
-    after.copy(before.show);
+    Evaluation result{link->newest()->binding->score, before.layers_to_come(), {}};
+    std::vector<std::unique_ptr<Letter>> letters;
     for (const Cue& cue : cues) {
-        auto prepared = prepare(cue);
-        if (!prepared) return pass_on(prepared);
-        after.apply(prepared->dispatch.command, before.now);
-        batch.push_back(std::move(*prepared));
+        auto letter = write_letter(*link, cue, nullptr);
+        if (!letter) return pass_on(letter);
+        letters.push_back(std::move(*letter));
     }
-    const Score& score = *newest_->score;
-    return post(std::move(batch)).transform([&] {
-        return Evaluation{newest_->score, layers_of(before.show, score), layers_of(after.performance(), score)};
+    return link->post(letters).transform([&] {
+        for (const Cue& cue : cues) tags_.note(cue);
+        result.after = link->predicted().conductor.layers_to_come();
+        return result;
     });
-}
-
-Result<std::string> Controller::save() {
-    const std::scoped_lock lock{lock_};
-    return print_save(foresee(), *newest_->score, settings_.clock);
-}
-
-Result<std::string> Controller::recording() {
-    const std::scoped_lock lock{lock_};
-    if (!settings_.record) return fail("the engine was not created with ATTACCA_RECORD", Fault::bad_argument);
-    if (recording_spoilt_)
-        return fail("the score changed during the run, which a cue file cannot say", Fault::bad_argument);
-    const Frame rendered = catch_up().rendered;
-    return std::format(
-        "# Replay with: attacca render SCORE --cues THIS_FILE --rate {} --seed {} --seconds {} -o take.wav\n{}",
-        settings_.clock.rate, settings_.seed, settings_.clock.seconds_between({}, {rendered}), recording_);
 }
 
 }  // namespace attacca

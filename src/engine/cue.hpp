@@ -2,29 +2,29 @@
 
 #include <optional>
 #include <string>
-#include <string_view>
-#include <vector>
-
-#include "base/diagnostics.hpp"
 #include "base/result.hpp"
-#include "conductor/command.hpp"
-#include "score/score.hpp"
+#include "commands/command.hpp"
+#include "time/frame.hpp"
 
 namespace attacca {
 
-// A command as a game or a cue file gives it: by name.
+// A command as a game or a cue file gives it, before it has been checked.
 struct Cue {
-    Command::Kind kind = Command::Kind::state;
-    // A name; a position to seek; a saved state; or with `is_file`, the path of a file to play.
+    CommandType type = CommandType::state;
     std::string name{};
-    bool is_file = false;
     double value = 0;
     double fade_out = 0;
     double fade_in = 0;
     std::optional<Frame> at{};
+    std::string player{};
+
+    auto& number(this auto& self, Field field) {
+        if (field == Field::value) return self.value;
+        return field == Field::fade_out ? self.fade_out : self.fade_in;
+    }
 };
 
-// Checks the numbers and looks up the names. A tag still points into the cue; a file is not looked at.
-Result<Command> resolve(const Cue& cue, const Score& score);
+// Checks the numbers and the names. The command points into the cue. A file is not looked at.
+Result<Command> check(const Cue& cue, const Score& score);
 
 }  // namespace attacca

@@ -5,49 +5,17 @@
 #include <cmath>
 #include <format>
 
+#include <ranges>
 #include "base/text.hpp"
 #include "score/resolver.hpp"
 
 namespace attacca {
 namespace {
 
-using Kind = Command::Kind;
-
-// Each letter of `fields` is an argument: a Name, a Value, a fade Out or a fade In. Those in lower case are optional.
-struct Verb {
-    std::string_view word;
-    Kind kind;
-    std::string_view fields;
-    std::string_view usage;
-    double value = 0;
-};
-
-constexpr std::array verbs{
-    Verb{"state", Kind::state, "N", "NAME"},
-    Verb{"play", Kind::state, "Noi", "FILE [FADE_OUT [FADE_IN]]"},
-    Verb{"stop", Kind::stop, "o", "[FADE]"},
-    Verb{"set", Kind::set, "NV", "PARAMETER VALUE"},
-    Verb{"tag", Kind::tag, "N", "TAG"},
-    Verb{"untag", Kind::untag, "N", "TAG"},
-    Verb{"event", Kind::event, "N", "NAME"},
-    Verb{"stinger", Kind::stinger, "N", "NAME"},
-    Verb{"seek", Kind::seek, "N", "POSITION"},
-    Verb{"forget", Kind::forget, "n", "[STATE]"},
-    Verb{"duck", Kind::duck, "N", "NAME"},
-    Verb{"unduck", Kind::unduck, "N", "NAME"},
-    Verb{"key", Kind::key, "NV", "DUCK PEAK"},
-    Verb{"volume", Kind::volume, "NVi", "BUS DB [FADE]"},
-    Verb{"mute", Kind::mute, "Ni", "BUS [FADE]", 1},
-    Verb{"unmute", Kind::mute, "Ni", "BUS [FADE]"},
-    Verb{"lowpass", Kind::lowpass, "NVi", "BUS HERTZ [GLIDE]"},
-    Verb{"pause", Kind::pause, "o", "[FADE]"},
-    Verb{"resume", Kind::resume, "i", "[FADE]"},
-    Verb{"restore", Kind::restore, "N", "SAVED_STATE"},
-};
-
 struct Word {
     std::string text;
     int column;
+    bool quoted = false;
 };
 
 bool is_blank(char letter) { return letter == ' ' || letter == '\t' || letter == '\r'; }
@@ -61,7 +29,7 @@ std::optional<std::vector<Word>> words_of(std::string_view line) {
             ++at;
             continue;
         }
-        Word& word = words.emplace_back(Word{"", static_cast<int>(at) + 1});
+        Word& word = words.emplace_back(Word{"", static_cast<int>(at) + 1, line[at] == '"'});
         if (line[at] != '"') {
             for (; at < line.size() && !is_blank(line[at]); ++at) word.text += line[at];
             continue;
@@ -82,7 +50,7 @@ std::optional<std::vector<Word>> words_of(std::string_view line) {
 }
 
 std::string quoted_if_needed(const std::string& name) {
-    if (!name.empty() && name.find_first_of(" \t\r\n\"#") == std::string::npos) return name;
+    if (!name.empty() && name != "on" && name.find_first_of(" \t\r\n\"#") == std::string::npos) return name;
     std::string text = "\"";
     for (const char letter : name) {
         if (letter == '\n' || letter == '\r') {
@@ -92,12 +60,6 @@ std::string quoted_if_needed(const std::string& name) {
         }
     }
     return text + '"';
-}
-
-template <class CueType>
-auto& number_field(CueType& cue, char field) {
-    if (field == 'V') return cue.value;
-    return field == 'o' ? cue.fade_out : cue.fade_in;
 }
 
 class LineReader {
@@ -110,20 +72,31 @@ public:
         cue.at = time_of(words[0]);
         if (!cue.at) return std::nullopt;
         if (words.size() < 2) return refuse(words[0], "the time needs a command after it, as in '1.5 state combat'");
-        const auto verb = std::ranges::find(verbs, lower_case(words[1].text), &Verb::word);
-        if (verb == verbs.end()) {
-            std::vector<std::string_view> known(verbs.size());
-            std::ranges::transform(verbs, known.begin(), &Verb::word);
+        const auto spec = std::ranges::find(command_specs, lower_case(words[1].text), &CommandSpec::word);
+        if (spec == command_specs.end() || !spec->in_cue_files) {
+            const auto known = command_specs | std::views::filter(&CommandSpec::in_cue_files) |
+                               std::views::transform(&CommandSpec::word) | std::ranges::to<std::vector>();
             return refuse(words[1], unknown_name("command", words[1].text, known));
         }
+        cue.type = static_cast<CommandType>(spec - command_specs.begin());
+        const Word last = words.back();
+        if (const Word& on = words[words.size() - 2];
+            spec->scope != Scope::none && !on.quoted && lower_case(on.text) == "on") {
+            cue.player = last.text;
+            words.resize(words.size() - 2);
+        }
         // A position such as "bar 5 beat 2" needs no quotes.
-        for (; verb->kind == Kind::seek && words.size() > 3; words.erase(words.begin() + 3))
+        for (; spec->subject() == Subject::position && words.size() > 3; words.erase(words.begin() + 3))
             words[2].text += ' ' + words[3].text;
-        if (!fill(cue, *verb, words)) return std::nullopt;
+        if (!fill(cue, *spec, words)) return std::nullopt;
 
         const Word& subject = words[std::min<std::size_t>(2, words.size() - 1)];
-        if (const auto command = resolve(cue, score_); !command) return refuse(subject, command.error().message);
-        if (cue.kind == Kind::tag) warn_of_misspelt_tag(subject);
+        const bool player_is_known = cue.player.empty() || score_.players.find(cue.player);
+        // A file is not known until it has been played.
+        if (spec->subject() == Subject::state && cue.name.starts_with(loose_prefix)) return cue;
+        if (const auto command = check(cue, score_); !command)
+            return refuse(player_is_known ? subject : last, command.error().message);
+        if (cue.type == CommandType::tag) warn_of_misspelt_tag(subject);
         return cue;
     }
 
@@ -144,31 +117,29 @@ private:
         return Frame{std::llround(frame)};
     }
 
-    bool fill(Cue& cue, const Verb& verb, const std::vector<Word>& words) {
-        cue.kind = verb.kind;
-        cue.value = verb.value;
-        cue.is_file = verb.word == "play";
+    bool fill(Cue& cue, const CommandSpec& spec, const std::vector<Word>& words) {
+        const std::span<const ArgumentSpec> arguments = spec.arguments();
         const std::size_t given = words.size() - 2;
-        const auto needed =
-            static_cast<std::size_t>(std::ranges::count_if(verb.fields, [](char each) { return each < 'a'; }));
-        if (given < needed || given > verb.fields.size()) {
-            refuse(words[1], std::format("write '{} {}'{}", verb.word, verb.usage,
-                                         given < needed ? "" : ", with quotes round a name that has spaces"));
+        const auto needed = static_cast<std::size_t>(std::ranges::count(arguments, false, &ArgumentSpec::optional));
+        if (given < needed || given > arguments.size()) {
+            const bool may_be_a_name = given > arguments.size() && spec.subject() != Subject::nothing;
+            refuse(words[1], std::format("write '{}'{}", spec.usage,
+                                         may_be_a_name ? ", with quotes round a name that has spaces" : ""));
             return false;
         }
         for (std::size_t index = 0; index < given; ++index) {
             const Word& word = words[index + 2];
-            const char field = verb.fields[index];
-            if (field == 'N' || field == 'n') {
+            if (arguments[index].field == Field::name) {
                 cue.name = word.text;
             } else if (const auto number = parse_number(word.text)) {
-                number_field(cue, field) = *number;
+                cue.number(arguments[index].field) = *number;
             } else {
                 refuse(word, std::format("'{}' is not a number such as 0.8 or -3", word.text));
                 return false;
             }
         }
-        if (cue.is_file && given == 2) cue.fade_in = cue.fade_out;
+        // One fade serves both sides of a blend.
+        if (cue.type == CommandType::play && given == 2) cue.fade_in = cue.fade_out;
         return true;
     }
 
@@ -211,19 +182,18 @@ std::vector<Cue> parse_cues(std::string_view text, const Score& score, Clock clo
 }
 
 std::string print_cue(const Cue& cue, Frame frame) {
-    const auto verb = std::ranges::find_if(verbs, [&](const Verb& each) {
-        return each.kind == cue.kind && (each.word == "play") == cue.is_file &&
-               (cue.kind != Kind::mute || (each.value != 0) == (cue.value != 0));
-    });
-    std::string line = std::format("@{} {}", frame.index, verb->word);
-    for (const char field : verb->fields) {
-        if (field == 'N' || (field == 'n' && !cue.name.empty())) line += ' ' + quoted_if_needed(cue.name);
-        if (field == 'N' || field == 'n') continue;
-        const double number = number_field(cue, field);
-        // A cue file has no word for infinity, and every use of it is clamped.
-        if (field == 'V' || cue.is_file || number != 0) line += std::format(" {}", std::clamp(number, -1e300, 1e300));
+    const CommandSpec& spec = spec_of(cue.type);
+    std::string line = std::format("@{} {}", frame.index, spec.word);
+    for (const ArgumentSpec& argument : spec.arguments()) {
+        if (argument.field == Field::name) {
+            if (!argument.optional || !cue.name.empty()) line += ' ' + quoted_if_needed(cue.name);
+        } else if (const double number = cue.number(argument.field);
+                   !argument.optional || number != 0 || cue.type == CommandType::play) {
+            // A cue file has no word for infinity, and every use of it is clamped.
+            line += std::format(" {}", std::clamp(number, -1e300, 1e300));
+        }
     }
-    return line + '\n';
+    return line + (cue.player.empty() ? "" : " on " + quoted_if_needed(cue.player)) + '\n';
 }
 
 }  // namespace attacca

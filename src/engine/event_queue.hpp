@@ -2,21 +2,31 @@
 
 #include "base/limits.hpp"
 #include "base/overwriting_queue.hpp"
-#include "conductor/command.hpp"
+#include "commands/event.hpp"
 
 namespace attacca {
+
+// Its names last as long as the engine.
+struct ReportedEvent {
+    EventType type = EventType::state;
+    std::int32_t bar = 0;
+    std::int32_t beat = 0;
+    Frame frame;
+    const char* name = "";
+    const char* player = "";
+};
 
 // Events on their way to the game. Beats and bars wait apart, so that they never push out anything else.
 class EventQueue {
 public:
     // [audio thread] False if an old event was dropped to make room.
-    bool push(const Event& event) {
-        const bool is_beat = event.kind == Event::Kind::beat || event.kind == Event::Kind::bar;
+    bool push(const ReportedEvent& event) {
+        const bool is_beat = event.type == EventType::beat || event.type == EventType::bar;
         return (is_beat ? beats_ : others_).push({event, count_++});
     }
 
     // [one game thread at a time]
-    std::optional<Event> pop() {
+    std::optional<ReportedEvent> pop() {
         while (true) {
             // In this order: whatever precedes a beat that has been seen is then seen too.
             auto beat = beats_.front();
@@ -31,7 +41,7 @@ public:
 
 private:
     struct Numbered {
-        Event event;
+        ReportedEvent event;
         std::uint64_t number = 0;
     };
 

@@ -1,15 +1,13 @@
 #include "engine/renderer.hpp"
 
 #include <algorithm>
-
 #include "dsp/envelope.hpp"
-#include "engine/forecast.hpp"
+#include "engine/look_ahead.hpp"
 
 namespace attacca {
 namespace {
 
 constexpr Frames look_ahead_interval{2048};
-constexpr double notice_seconds = 0.5;
 
 void silence(const Output& output, Frames done, Frames count) {
     const std::int64_t width = output.second != nullptr ? 1 : 2;
@@ -24,85 +22,93 @@ void split_planes(const float* samples, const Output& output, Frames done, Frame
     }
 }
 
+// When a cut must start to end on the player's next bar line. With no bars to count, now.
+Frame cut_to_next_bar(const Player& player, Frame now) {
+    const Timeline timeline = player.timeline(now);
+    const Clock clock = timeline.clock;
+    const SyncPoint bar = timeline.next_point({Sync::Kind::bars}, clock.seconds_between({}, {Frame{} + clock.cut()}));
+    return player.gate().paused() ? now : player.tape().frame_of({bar.at.frame() - clock.cut()}, now);
+}
+
 }  // namespace
 
-Renderer::Renderer(Wires& wires, Stage& stage, const Settings& settings)
-    : wires_(wires),
-      stage_(&stage),
+Renderer::Renderer(Queues& queues, AssetStore& store, const VarispeedFilters& filters, ScoreChange& first,
+                   const Settings& settings)
+    : queues_(queues),
+      store_(store),
       clock_(settings.clock),
       kernels_(best_kernels()),
       rings_bell_(settings.own_thread),
-      waiting_(2 * limits::commands_waiting) {}
+      change_(&first),
+      conductor_(std::move(first.room->conductor)),
+      mixer_(clock_, store, filters, *first.binding, std::move(first.room->mixer)),
+      transport_(clock_, conductor_, mixer_) {
+    first.room.reset();
+    connect_players();
+}
+
+void Renderer::connect_players() {
+    mixer_.feeds().clear();
+    for (const Player& player : conductor_.players())
+        mixer_.feeds().push({player.name(), &player.plan(), &player.tape(), &player.gate()});
+    mixer_.follow(music_now());
+}
 
 void Renderer::receive() {
-    const std::uint64_t sent = wires_.commands_sent.load(std::memory_order_acquire);
-    for (; received_ < sent; ++received_) {
-        Dispatch dispatch;
-        if (!wires_.commands.try_dequeue(dispatch)) return;
-        dispatch.at = std::max(dispatch.at.value_or(now_), now_);
-        waiting_.push(dispatch);
+    const std::uint64_t sent = queues_.messages_sent.load(std::memory_order_acquire);
+    for (Message message; received_ < sent && queues_.messages.try_dequeue(message); ++received_) {
+        message.at = std::max(message.at.value_or(Frame{}), transport_.now());
+        waiting_.push(message);
         std::ranges::push_heap(waiting_, comes_later);
     }
 }
 
-void Renderer::acknowledge(const Dispatch& dispatch) {
-    wires_.receipts.try_enqueue({dispatch.number, dispatch.at.value_or(now_)});
+void Renderer::acknowledge(const Message& message) {
+    queues_.receipts.try_enqueue({message.number, message.at.value_or(never)});
     ++receipts_;
-}
-
-void Renderer::move_gate(float to, double seconds) {
-    if (nothing_heard() && (seconds == 0 || to == 0)) {
-        gate_ = Fader::steady(to);
-    } else {
-        gate_.hurry_to(now_, to, fade_from(now_, seconds, Curve::equal_power, clock_));
-    }
-}
-
-void Renderer::swap(Stage& next) {
-    stage_->mixer.remember(music_now(), stage_->spare_memory);
-    next.mixer.recall(music_now(), stage_->spare_memory);
-    next.conductor.take_over(stage_->conductor, next.changes, music_now());
-    next.desk.take_over(stage_->desk, music_now());
-    mishaps_before_ = mishaps();
-    stage_ = &next;
-    ++edition_;
 }
 
 void Renderer::finish_reloading() {
     if (!reloading_) return;
-    swap(*reloading_->stage);
-    acknowledge(*reloading_);
-    reloading_.reset();
+    const auto [message, change] = *std::exchange(reloading_, std::nullopt);
     reloads_at_ = never;
+    change_ = change;
+    mixer_.adopt(*change->binding, change->room->mixer, music_now());
+    conductor_.adopt(change->room->conductor, music_now());
+    connect_players();
+    unused_.clear();
+    has_garbage_ = true;
+    ++edition_;
+    acknowledge(message);
+}
+
+void Renderer::take_score(const Message& message) {
+    finish_reloading();
+    reloading_ = {message, message.score->exchange(nullptr)};
+    if (!reloading_->second->on_the_bar) return finish_reloading();
+    reloads_at_ = cut_to_next_bar(conductor_.main(), music_now()) + transport_.offset();
 }
 
 void Renderer::finish_restoring() {
-    if (!restoring_ || !frozen()) return;
-    const Still& still = *restoring_->still;
-    stage_->desk.shift(still.now - music_now());
-    offset_ = now_ - still.now;
-    stage_->conductor.restore(still.show, still.now);
-    stage_->mixer.recall(still.now, still.memory);
+    if (!restoring_ || !transport_.frozen()) return;
+    const EngineState& state = *restoring_->state;
+    const auto add = [&](const auto& file) { return mixer_.add(*file, music_now()); };
+    if (std::ranges::all_of(restoring_->files, add)) {
+        mixer_.buses().shift(state.now - music_now());
+        conductor_.restore(state.conductor, music_now(), state.now);
+        mixer_.recall(state.now, state.memory);
+        transport_.jump(state.now);
+    } else {
+        transport_.jump(music_now());
+    }
+    unused_.clear();
     ++edition_;
-    if (!paused_) move_gate(1, 0);
-    acknowledge(*restoring_);
-    restoring_.reset();
-}
-
-// What was paused is never heard again, so the stop waits until the gate is shut, and then needs no fade.
-void Renderer::finish_stopping() {
-    if (!stopping_ || !frozen()) return;
-    stopping_ = false;
-    stage_->conductor.apply({Command::Kind::stop}, music_now());
-    stage_->conductor.fall_silent(music_now());
-    stage_->mixer.recall(music_now(), {});
-    ++edition_;
-    gate_ = Fader::steady(1);
+    acknowledge(*std::exchange(restoring_, std::nullopt));
 }
 
 void Renderer::cancel_scheduled(std::uint64_t before) {
-    waiting_.erase_if([&](Dispatch each) {
-        if (each.at <= now_ || each.number > before) return false;
+    waiting_.erase_if([&](Message each) {
+        if (each.at <= transport_.now() || each.number > before) return false;
         each.at = never;
         acknowledge(each);
         return true;
@@ -110,143 +116,151 @@ void Renderer::cancel_scheduled(std::uint64_t before) {
     std::ranges::make_heap(waiting_, comes_later);
 }
 
-void Renderer::obey(const Dispatch& dispatch) {
-    const Command& command = dispatch.command;
+void Renderer::obey(const Message& message) {
+    if (message.score != nullptr) return take_score(message);
+    const Command& command = message.command;
     // What only the new score can obey does not wait for the bar.
-    if (reloading_ && !stage_->conductor.knows(command)) finish_reloading();
-    if (dispatch.on_the_bar) {
-        reloading_ = dispatch;
-        reloads_at_ = stage_->conductor.cut_to_next_bar(music_now()) + offset_;
-        return;
+    if (reloading_ && (message.state != nullptr || !can_obey(conductor_.score(), command))) finish_reloading();
+    if (message.state != nullptr) {
+        restoring_ = message;
+        return transport_.fade_for_jump();
     }
-    if (command.kind == Command::Kind::restore) {
-        restoring_ = dispatch;
-        if (stage_->conductor.performance().plan.voices.empty()) gate_ = Fader::steady(0);
-        gate_.hurry_to(now_, 0, {now_, clock_.cut()});
-        return;
+    const Frame now = music_now();
+    if (spec_of(command.type).receiver == Receiver::buses) {
+        mixer_.buses().apply(command, now, conductor_.main().timeline(now).tempo(),
+                             transport_.frozen() || transport_.nothing_heard());
+        return acknowledge(message);
     }
-    if (command.kind == Command::Kind::stop && paused_) {
-        paused_ = false;
-        stopping_ = true;
-        move_gate(0, command.fade_out.value_or(0));
-    } else if (command.kind == Command::Kind::cancel) {
-        cancel_scheduled(dispatch.number);
-    } else if (command.kind == Command::Kind::swap) {
-        swap(*dispatch.stage);
-    } else if (command.kind == Command::Kind::pause || command.kind == Command::Kind::resume) {
-        paused_ = command.kind == Command::Kind::pause;
-        move_gate(paused_ ? 0 : 1, (paused_ ? command.fade_out : command.fade_in).value_or(0));
-    } else if (command.is_for_desk()) {
-        stage_->desk.apply(command, music_now(), stage_->conductor.pace(music_now()), frozen() || nothing_heard());
-    } else {
-        stage_->conductor.apply(command, music_now());
-        ++edition_;
+    switch (command.type) {
+        case CommandType::cancel: cancel_scheduled(message.number); break;
+        case CommandType::pause: transport_.pause(command); break;
+        case CommandType::resume: transport_.resume(command); break;
+        case CommandType::stop: transport_.stop(command); break;
+        default:
+            if (!message.files.empty()) unused_.clear();
+            if (message.files.empty() || mixer_.add(*message.files.front(), now)) conductor_.apply(command, now);
     }
-    acknowledge(dispatch);
+    ++edition_;
+    acknowledge(message);
 }
 
-// Commands wait while a restore fades the old music out, or they would be applied to it and lost.
-void Renderer::obey_due_commands() {
+// Commands wait while a restore or a stop fades the old music out, or they would be applied to it and lost.
+void Renderer::obey_due_messages() {
     while (true) {
         finish_restoring();
-        finish_stopping();
-        if (restoring_ || waiting_.empty() || waiting_[0].at > now_) break;
-        if (stopping_) {
-            move_gate(0, 0);
+        if (transport_.finish_stops()) ++edition_;
+        if (restoring_ || waiting_.empty() || waiting_[0].at > transport_.now()) break;
+        if (transport_.is_stopping()) {
+            transport_.hurry_stops();
             break;
         }
         std::ranges::pop_heap(waiting_, comes_later);
-        Dispatch dispatch = waiting_[waiting_.size() - 1];
+        Message message = waiting_.back();
         waiting_.pop();
-        dispatch.at = now_;
-        obey(dispatch);
+        message.at = transport_.now();
+        obey(message);
     }
-    if (now_ >= reloads_at_ || frozen()) finish_reloading();
+    if (transport_.now() >= reloads_at_ || transport_.frozen()) finish_reloading();
+}
+
+void Renderer::report_events(Player& player) {
+    const Frame now = music_now();
+    for (const Event& event : player.events()) {
+        // At another speed, its exact time can be nearer to a frame beside this one.
+        const Frame at = player.tape().in_step(now) || player.gate().shut(now)
+                             ? now
+                             : player.tape().frame_of(event.at, now - Frames{4});
+        last_event_ = std::max(last_event_, at + transport_.offset());
+        const char* name = event.score != nullptr
+                               ? mixer_.binding_of(event.score).name_of(spec_of(event.type).subject, event.subject)
+                               : "";
+        if (!queues_.events.push({event.type, event.bar, event.beat, last_event_, name, player.name()})) ++lost_events_;
+    }
+    player.events().clear();
+}
+
+// Passes what the players and the director have decided on to the mixer.
+void Renderer::follow_music() {
+    if (std::exchange(followed_edition_, edition_) == edition_) return;
+    bool plans_changed = false;
+    for (Player& player : conductor_.players()) plans_changed |= player.take_plan_changed();
+    if (plans_changed) {
+        mixer_.follow(music_now());
+        next_look_ahead_ = transport_.now();
+    }
+    const Binding& current = mixer_.current();
+    for (const BusId id : current.score->buses.ids())
+        current.buses[id.index]->curves = conductor_.director().bus_curves(id);
+
+    unused_.clear();
+    if (mixer_.bindings().size() == 1) return;
+    for (const Binding* each : mixer_.bindings()) {
+        if (each != &current) unused_.push(each);
+    }
+    const Score* last = nullptr;
+    find_scores(conductor_, [&](const Score* score) {
+        if (std::exchange(last, score) != score)
+            unused_.erase_if([&](const Binding* each) { return each->score.get() == score; });
+    });
+}
+
+void Renderer::let_go_of_scores() {
+    has_garbage_ |= unused_.erase_if([&](const Binding* each) { return mixer_.remove(*each, music_now()); }) > 0;
 }
 
 Frame Renderer::conduct() {
-    Conductor& conductor = stage_->conductor;
     const Frame now = music_now();
-    if (conductor.next_due() <= now) {
-        conductor.run(now);
+    if (conductor_.next_due() <= now) {
+        conductor_.run(now);
+        for (Player& player : conductor_.players()) report_events(player);
         ++edition_;
     }
-    for (Event event : conductor.events()) {
-        event.frame = now_;
-        if (!wires_.events.push(event)) ++lost_events_;
-    }
-    conductor.events().clear();
-    if (stage_->desk.next_due() <= now) {
-        stage_->desk.run(now, conductor.pace(now), stage_->mixer.bus_peaks());
-        std::ranges::fill(stage_->mixer.bus_peaks(), 0.0F);
-    }
-    if (conductor.plan_changed()) {
-        stage_->mixer.follow(conductor.performance().plan, now);
-        next_look_ahead_ = now_;
-    }
-    return std::min(gate_.silent_from(), std::min(conductor.next_due(), stage_->desk.next_due()) + offset_);
+    BusGraph& buses = mixer_.buses();
+    if (buses.next_due() <= now) buses.run(now, conductor_.main().timeline(now).tempo());
+    follow_music();
+    const Frame due = std::min({conductor_.next_due(), buses.next_due(), mixer_.slice_end(now)});
+    return std::min(transport_.gate().fader().silent_from(), due + transport_.offset());
 }
 
 bool Renderer::mix(std::span<const Output> outputs, Frames done, Frame stop) {
-    const Frames count = stop - now_;
-    std::vector<float*>& places = stage_->bus_outputs;
-    const auto bus_of = [&](const Output& output) {
-        return output.bus != nullptr ? stage_->score->buses.find(output.bus) : Score::master;
-    };
-    const auto place_for = [&](const Output& output, BusId bus) {
-        if (output.second == nullptr) return output.first + (2 * done.count);
-        return stage_->interleaved.as<float>() + (2 * Mixer::longest_slice.count * bus.index);
-    };
+    const Frame now = transport_.now();
+    const bool frozen = transport_.frozen();
+    const Frames count = stop - now;
     bool all_named = true;
-    std::ranges::fill(places, nullptr);
     for (const Output& output : outputs) {
-        const BusId bus = bus_of(output);
-        const bool usable = bus && places[bus.index] == nullptr;
-        if (usable) places[bus.index] = place_for(output, bus);
-        if (!usable || frozen()) silence(output, done, count);
+        BusChannel* bus = mixer_.buses().find(output.bus);
+        const bool usable = bus != nullptr && bus->output == nullptr;
+        if (usable) bus->output = output.second == nullptr ? output.first + (2 * done.count) : bus->samples.as<float>();
+        if (!usable || frozen) silence(output, done, count);
         all_named &= usable;
     }
-    if (frozen()) return all_named;
-
-    stage_->mixer.mix(stage_->conductor.performance().plan, stage_->desk.controls(), music_now(), stop - offset_,
-                      places);
+    if (!frozen) mixer_.mix(music_now(), stop - transport_.offset());
     for (const Output& output : outputs) {
-        const BusId bus = bus_of(output);
-        float* samples = bus ? std::exchange(places[bus.index], nullptr) : nullptr;
-        if (samples == nullptr) continue;
-        apply_faders(kernels_, {&gate_, 1}, 1, samples, now_, stop);
+        BusChannel* bus = mixer_.buses().find(output.bus);
+        float* samples = bus != nullptr ? std::exchange(bus->output, nullptr) : nullptr;
+        if (samples == nullptr || frozen) continue;
+        apply_faders(kernels_, {&transport_.gate().fader(), 1}, 1, samples, now, stop);
         if (output.second != nullptr) split_planes(samples, output, done, count);
     }
     return all_named;
 }
 
-bool Renderer::look_ahead() {
-    if (now_ < next_look_ahead_ || !wires_.has_worker.load(std::memory_order_relaxed)) return false;
-    next_look_ahead_ = now_ + look_ahead_interval;
-    const Performance& show = stage_->conductor.performance();
-    bool asked = false;
-    if (stage_->store->decodes()) {
-        auto coming = forecast_mix(*stage_->score, show, waiting_, now_ + clock_.frames(notice_seconds));
-        if (coming) coming->at = coming->at - offset_;
-        asked = stage_->look_ahead(show, music_now(), clock_, coming ? &*coming : nullptr);
-    }
-    return (reloading_ && reloading_->stage->warm_up(show.plan, music_now())) || asked;
-}
-
 void Renderer::publish() {
-    Bulletin& bulletin = stage_->bulletins.draft();
-    if (std::exchange(bulletin.edition, edition_) != edition_) bulletin.still.show = stage_->conductor.performance();
-    bulletin.still.now = music_now();
-    stage_->mixer.remember(music_now(), bulletin.still.memory);
-    bulletin.rendered = now_;
-    bulletin.receipts = receipts_;
-    bulletin.paused = paused_;
-    bulletin.stem_peaks = stage_->mixer.stem_peaks();
-    bulletin.voices_heard = frozen() ? 0 : stage_->mixer.voices_heard();
-    bulletin.bytes_cached = stage_->store->bytes_cached();
-    bulletin.mishaps = mishaps();
-    bulletin.lost_events = lost_events_;
-    stage_->bulletins.publish();
+    EngineStatus& status = change_->statuses.draft();
+    if (std::exchange(status.edition, edition_) != edition_) status.state.conductor = conductor_;
+    status.state.now = music_now();
+    mixer_.remember(music_now(), status.state.memory);
+    status.rendered = transport_.now();
+    status.receipts = receipts_;
+    status.paused = transport_.gate().paused();
+    status.bindings = mixer_.bindings();
+    status.stem_peaks = mixer_.stem_peaks();
+    status.voices_heard = transport_.frozen() ? 0 : mixer_.voices_heard();
+    status.bytes_cached = store_.bytes_cached();
+    status.reads = store_.counts();
+    status.lost_events = lost_events_;
+    change_->statuses.publish();
+    queues_.generation.store(change_->generation, std::memory_order_release);
 }
 
 bool Renderer::render(std::span<const Output> outputs, Frames frames) noexcept ATTACCA_REALTIME {
@@ -254,33 +268,38 @@ bool Renderer::render(std::span<const Output> outputs, Frames frames) noexcept A
 }
 
 bool Renderer::render_offline(const Output& output, Frames frames) {
-    const std::uint64_t before = mishaps().dropouts;
-    return run({&output, 1}, frames, true) && mishaps().dropouts == before;
+    const std::uint64_t before = store_.counts().dropouts;
+    return run({&output, 1}, frames, true) && store_.counts().dropouts == before;
 }
 
 bool Renderer::run(std::span<const Output> outputs, Frames frames, bool waits_for_disk) {
-    const Stage* first_stage = stage_;
-    const Frame begin = now_;
+    const Frame begin = transport_.now();
     const Frame end = begin + frames;
     bool all_named = true;
+    store_.wait_for_disk(waits_for_disk);
     receive();
-    while (now_ < end) {
-        obey_due_commands();
-        stage_->store->wait_for_disk(waits_for_disk);
-        Frame stop = std::min({end, now_ + Mixer::longest_slice, reloads_at_});
-        if (!restoring_ && !waiting_.empty() && waiting_[0].at > now_)
+    for (Frame now = begin; now < end; now = transport_.now()) {
+        obey_due_messages();
+        Frame stop = std::min({end, now + longest_slice, reloads_at_});
+        if (!restoring_ && !waiting_.empty() && waiting_[0].at > now)
             stop = std::min(stop, waiting_[0].at.value_or(end));
-        if (!frozen()) stop = std::min(stop, conduct());
-        all_named &= mix(outputs, now_ - begin, stop);
-        if (frozen()) offset_.count += (stop - now_).count;
-        now_ = stop;
+        if (transport_.frozen()) {
+            follow_music();
+        } else {
+            stop = std::min(stop, conduct());
+        }
+        let_go_of_scores();
+        all_named &= mix(outputs, now - begin, stop);
+        transport_.advance_to(stop);
     }
-
-    if (reloading_) reloading_->stage->store->age(clock_.seconds_between({begin}, {end}));
-    const bool has_work = look_ahead() || stage_ != first_stage;
+    bool has_work = false;
+    if (end >= next_look_ahead_ && store_.decodes() && queues_.has_worker.load(std::memory_order_relaxed)) {
+        next_look_ahead_ = end + look_ahead_interval;
+        has_work = look_ahead(conductor_, mixer_, store_, waiting_, music_now(), transport_.offset(), clock_);
+    }
     publish();
-    wires_.generation.store(stage_->generation, std::memory_order_release);
-    if (has_work && rings_bell_) wires_.bell.signal();
+    if (has_garbage_) queues_.has_garbage = true;
+    if ((std::exchange(has_garbage_, false) || has_work) && rings_bell_) queues_.bell.signal();
     return all_named;
 }
 

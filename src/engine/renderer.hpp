@@ -1,12 +1,9 @@
 #pragma once
 
-#include <cstdint>
 #include <span>
-
-#include "base/bounded.hpp"
 #include "base/platform.hpp"
-#include "engine/stage.hpp"
-#include "engine/wires.hpp"
+#include "engine/queues.hpp"
+#include "engine/transport.hpp"
 
 namespace attacca {
 
@@ -18,10 +15,11 @@ struct Output {
     float* second = nullptr;
 };
 
-// The audio thread's half of an engine. It owns everything that is playing.
+// The audio thread's half of an engine. It cuts each block wherever a command or a decision falls.
 class Renderer {
 public:
-    Renderer(Wires& wires, Stage& stage, const Settings& settings);
+    Renderer(Queues& queues, AssetStore& store, const VarispeedFilters& filters, ScoreChange& first,
+             const Settings& settings);
 
     // False if an output names no bus, or one that another has named; that output is silent.
     bool render(std::span<const Output> outputs, Frames frames) noexcept ATTACCA_REALTIME;
@@ -29,54 +27,55 @@ public:
     bool render_offline(const Output& output, Frames frames);
 
 private:
-    [[nodiscard]] Frame music_now() const { return now_ - offset_; }
-    [[nodiscard]] bool frozen() const { return now_ >= gate_.silent_from(); }
-    [[nodiscard]] bool nothing_heard() const { return !stage_->conductor.performance().started; }
+    [[nodiscard]] Frame music_now() const { return transport_.music_now(); }
 
     bool run(std::span<const Output> outputs, Frames frames, bool waits_for_disk);
-    [[nodiscard]] Mishaps mishaps() const { return mishaps_before_ + stage_->store->mishaps(); }
     void receive();
-    void obey_due_commands();
-    void obey(const Dispatch& dispatch);
-    void move_gate(float to, double seconds);
-    void swap(Stage& next);
+    void obey_due_messages();
+    void obey(const Message& message);
+    void acknowledge(const Message& message);
+    void cancel_scheduled(std::uint64_t before);
+    void take_score(const Message& message);
     void finish_reloading();
     void finish_restoring();
-    void finish_stopping();
-    void cancel_scheduled(std::uint64_t before);
-    void acknowledge(const Dispatch& dispatch);
+    void connect_players();
+
     // Returns the frame on which there is next something to decide.
     Frame conduct();
+    void report_events(Player& player);
+    void follow_music();
+    void let_go_of_scores();
     bool mix(std::span<const Output> outputs, Frames done, Frame stop);
-    // True if the worker has been given work.
-    bool look_ahead();
     void publish();
 
-    Wires& wires_;
-    Stage* stage_;
+    Queues& queues_;
+    AssetStore& store_;
     Clock clock_;
     Kernels kernels_;
     bool rings_bell_;
 
-    Frame now_;
-    // How far the frames rendered are ahead of the music's own clock.
-    Frames offset_;
-    // Closes for a pause or a restore. While it is shut, the music's clock stands still.
-    Fader gate_;
-    bool paused_ = false;
-    bool stopping_ = false;
-    std::optional<Dispatch> restoring_;
-    std::optional<Dispatch> reloading_;
-    Frame reloads_at_ = never;
+    ScoreChange* change_;
+    Conductor conductor_;
+    Mixer mixer_;
+    Transport transport_;
 
     // A heap, with the earliest on top.
-    Bounded<Dispatch> waiting_;
+    FixedVector<Message> waiting_{2 * limits::commands_waiting};
+    // A restore that waits for the old music to fade, and a score that waits for its bar.
+    std::optional<Message> restoring_;
+    std::optional<std::pair<Message, ScoreChange*>> reloading_;
+    Frame reloads_at_ = never;
+    // The bindings that no player refers to, and that are let go once they cannot be heard.
+    FixedVector<const Binding*> unused_{Mixer::most_bindings};
+
     std::uint64_t received_ = 0;
     std::uint64_t receipts_ = 0;
     std::uint64_t lost_events_ = 0;
-    Mishaps mishaps_before_;
+    Frame last_event_;
     std::uint64_t edition_ = 1;
+    std::uint64_t followed_edition_ = 0;
     Frame next_look_ahead_;
+    bool has_garbage_ = false;
 };
 
 }  // namespace attacca

@@ -1,8 +1,8 @@
 #include "mixer/mixer.hpp"
 
 #include <algorithm>
-#include <array>
-
+#include <cmath>
+#include "dsp/envelope.hpp"
 #include "score/resolver.hpp"
 
 namespace attacca {
@@ -10,194 +10,254 @@ namespace {
 
 constexpr double meter_fall_seconds = 0.15;
 
-std::size_t depth_of(const Score& score, BusId bus) {
-    std::size_t depth = 0;
-    for (; score.buses[bus].parent; bus = score.buses[bus].parent) ++depth;
-    return depth;
-}
-
 }  // namespace
 
-Mixer::Mixer(const Score& score, Clock clock, std::size_t voice_room, SampleStore& store, bool meters,
-             const Mixer* before)
-    : score_(score),
-      clock_(clock),
+Mixer::Room::Room(const Score& score, std::size_t players, std::size_t voice_room, bool meters)
+    : feeds(players), tracks(players * voice_room), stem_peaks(meters ? score.stems.size() : 0) {}
+
+Mixer::Mixer(Clock clock, AssetStore& store, const VarispeedFilters& filters, const Binding& binding, Room room)
+    : clock_(clock),
       store_(store),
+      filters_(filters),
       kernels_(best_kernels()),
-      tracks_(voice_room),
-      strips_(score.buses.slots()),
-      effects_(score.buses.slots()),
-      sums_(score.buses.slots()),
-      bus_peaks_(score.buses.slots()),
-      stem_peaks_(meters ? score.stems.slots() : 0) {
-    if (before != nullptr) {
-        resamplers_ = before->resamplers_;
-        for (const Lane& lane : before->lanes_) add_lane(lane.bus(), lane.rate());
+      buses_(clock),
+      room_(std::move(room)),
+      travel_(static_cast<std::size_t>(longest_slice.count)),
+      gated_(2 * travel_.size()) {
+    add(binding, {});
+}
+
+const Binding& Mixer::binding_of(const Score* score) const {
+    return **std::ranges::find(bindings_ | std::views::reverse, score,
+                               [](const Binding* each) { return each->score.get(); });
+}
+
+void Mixer::link(const Binding* leaving, Frame now) {
+    buses_.link({bindings_.begin(), bindings_.end()}, leaving, now, now == Frame{});
+}
+
+bool Mixer::add(const Binding& file, Frame now) {
+    if (std::ranges::contains(bindings_, &file)) return true;
+    // One place is always left for a new score.
+    if (bindings_.size() + (file.score->loose ? 1 : 0) >= most_bindings) return false;
+    for (const auto& asset : file.assets) AssetStore::use(*asset);
+    bindings_.push(&file);
+    if (file.score->loose) std::swap(bindings_[bindings_.size() - 2], bindings_.back());
+    link(nullptr, now);
+    return true;
+}
+
+void Mixer::adopt(const Binding& binding, Room& room, Frame now) {
+    if (const auto known = std::ranges::find(bindings_, &binding); known != bindings_.end()) {
+        std::rotate(known, known + 1, bindings_.end());
+        link(nullptr, now);
+    } else {
+        add(binding, now);
     }
-    for (const Segment& segment : score.segments.all()) {
-        for (const Part& part : segment.parts) {
-            for (const Take& take : part.takes) add_lane(part.bus, score.recordings[take.clip.index].rate);
+    std::swap(room_, room);
+}
+
+bool Mixer::remove(const Binding& binding, Frame now) {
+    if (!BusGraph::is_at_rest(binding, now)) return false;
+    const auto is_only_its = [&](const std::shared_ptr<Submix>& submix) {
+        return std::ranges::none_of(bindings_, [&](const Binding* other) {
+            return other != &binding && std::ranges::contains(other->submixes, submix);
+        });
+    };
+    const auto rings = [&](const auto& submix) { return submix->feed && submix->rings() && is_only_its(submix); };
+    if (std::ranges::any_of(binding.submixes, rings)) return false;
+    for (const auto& submix : binding.submixes | std::views::filter(is_only_its)) {
+        for (Submix** link = &submixes_; submix->feed && *link != nullptr; link = &(*link)->next) {
+            if (*link != submix.get()) continue;
+            *link = submix->next;
+            break;
         }
+        submix->feed.reset();
     }
-    for (const Stinger& stinger : score.stingers.all()) {
-        for (const ClipId clip : stinger.clips) add_lane(stinger.bus, score.recordings[clip.index].rate);
-    }
-    rooms_.resize(lanes_.size());
-
-    for (std::size_t index = 0; index < strips_.size(); ++index) {
-        strips_[index].samples.resize(static_cast<std::size_t>(2 * longest_slice.count));
-        order_.push_back(BusId::at(index));
-    }
-    std::ranges::stable_sort(order_, std::greater{}, [&](BusId bus) { return depth_of(score, bus); });
-    for (std::size_t index = 0; index < score.ducks.slots(); ++index) {
-        const Duck& duck = score.ducks.all()[index];
-        strips_[duck.bus.index].ducks.push_back(DuckId::at(index));
-        if (duck.key) strips_[duck.key.index].keys_a_duck = true;
-    }
+    for (const auto& asset : binding.assets) AssetStore::release(*asset);
+    bindings_.erase_if([&](const Binding* each) { return each == &binding; });
+    link(&binding, now);
+    return true;
 }
 
-std::size_t Mixer::lane_for(BusId bus, int rate) const {
-    const auto found =
-        std::ranges::find_if(lanes_, [&](const Lane& lane) { return lane.bus() == bus && lane.rate() == rate; });
-    return static_cast<std::size_t>(found - lanes_.begin());
+std::optional<std::size_t> Mixer::feed_of(const Submix& submix) const {
+    const auto feed = std::ranges::find(room_.feeds, submix.player(), &Feed::player);
+    return feed != room_.feeds.end() ? std::optional{static_cast<std::size_t>(feed - room_.feeds.begin())}
+                                     : std::nullopt;
 }
 
-void Mixer::add_lane(BusId bus, int rate) {
-    if (lane_for(bus, rate) < lanes_.size()) return;
-    std::shared_ptr<const Resampler> resampler;
-    if (rate != clock_.rate) {
-        const auto known = std::ranges::find(resamplers_, rate, &Resampler::source_rate);
-        resampler = known != resamplers_.end()
-                        ? *known
-                        : resamplers_.emplace_back(std::make_shared<Resampler>(rate, clock_.rate));
-    }
-    lanes_.emplace_back(bus, rate, clock_.rate, resampler, longest_slice);
-}
-
-void Mixer::follow(const Plan& plan, Frame now) {
-    tracks_.clear();
-    const auto rate_of = [&](const Voice& voice) { return score_.recordings[voice.clip.index].rate; };
-    const bool mixes_rates = std::ranges::adjacent_find(plan.voices, std::not_equal_to{}, rate_of) != plan.voices.end();
+void Mixer::add_tracks(const Feed& feed) {
+    const FixedVector<Voice>& voices = feed.plan->voices();
+    const auto rate_of = [](const Voice& voice) { return voice.recording().rate; };
+    const bool mixes_rates = std::ranges::adjacent_find(voices, std::not_equal_to{}, rate_of) != voices.end();
     // The voices of one pass share their seams, and lie together.
     std::array<std::pair<Frame, Seam>, 2> known{{{never, {}}, {never, {}}}};
     const auto seam = [&](Frame at) {
         if (known[0].first != at) std::swap(known[0], known[1]);
-        if (known[0].first != at)
-            known[0] = {at, seam_at(at, {plan.voices.begin(), plan.voices.end()}, score_, clock_)};
+        if (known[0].first != at) known[0] = {at, seam_at(at, {voices.begin(), voices.end()}, clock_)};
         return known[0].second;
     };
-    for (const Voice& voice : plan.voices) {
-        const Recording& recording = score_.recordings[voice.clip.index];
-        const std::size_t lane = lane_for(voice.bus, recording.rate);
-        if (!recording.clip || lane >= lanes_.size()) continue;
-        Track track{voice, plan, recording, clock_.rate, lane};
+    for (const Voice& voice : voices) {
+        const Binding& binding = binding_of(voice.score);
+        const auto submix = std::ranges::find_if(binding.submixes, [&](const auto& each) {
+            return each->player() == feed.player && &each->bus() == binding.buses[voice.bus.index].get() &&
+                   each->rate() == rate_of(voice);
+        });
+        if (submix == binding.submixes.end()) continue;
+        (*submix)->has_tracks = true;
+        Track track{voice,       *feed.plan, *binding.assets[voice.clip.index],
+                    clock_.rate, **submix,   &binding == &current() ? voice.stem : StemId{}};
         if (mixes_rates && starts_whole(voice)) track.blend_in(seam(voice.begin.frame()), clock_.rate);
         if (mixes_rates && stops_whole(voice)) track.blend_out(seam(voice.end.frame()), clock_.rate);
-        tracks_.push(track);
+        room_.tracks.push(track);
     }
-    for (Lane& lane : lanes_) lane.forget_look_ahead(now);
 }
 
-float* Mixer::sum_of(BusId bus, Frames frames) {
-    float*& sum = sums_[bus.index];
-    if (sum == nullptr) {
-        sum = outputs_[bus.index] != nullptr ? outputs_[bus.index] : strips_[bus.index].samples.data();
-        std::fill_n(sum, 2 * frames.count, 0.0F);
-    }
-    return sum;
+void Mixer::follow(Frame now) {
+    room_.tracks.clear();
+    each_submix([](Submix& submix) {
+        if (!submix.feed) submix.restart();
+        submix.has_tracks = false;
+    });
+    each_submix([](Submix& submix) { submix.feed.reset(); });
+    for (const Feed& feed : room_.feeds) add_tracks(feed);
+    Submix** last = &submixes_;
+    each_submix([&](Submix& submix) {
+        if (submix.feed || !(submix.has_tracks || submix.rings())) return;
+        submix.feed = feed_of(submix);
+        if (!submix.feed) return;
+        submix.forget_look_ahead(*room_.feeds[*submix.feed].tape, now);
+        *std::exchange(last, &submix.next) = &submix;
+    });
+    *last = nullptr;
 }
 
-void Mixer::mix_lanes(Frame begin, Frame end) {
-    for (std::size_t index = 0; index < lanes_.size(); ++index) {
-        Lane& lane = lanes_[index];
-        rooms_[index] =
-            lane.converts() ? lane.open(begin, end) : Lane::Room{sum_of(lane.bus(), end - begin), begin, end};
+Frame Mixer::slice_end(Frame now) const {
+    Frame end = now + longest_slice;
+    for (const Feed& feed : room_.feeds) {
+        if (feed.gate->shut(now)) continue;
+        end = std::min(end, feed.gate->fader().silent_from());
+        if (feed.tape->in_step(now)) continue;
+        const double fastest = std::max({feed.tape->speed(now), feed.tape->speed(now + longest_slice), 1.0});
+        const Frames most{static_cast<std::int64_t>(static_cast<double>(longest_slice.count) / fastest)};
+        end = std::min({end, feed.tape->steps_in(), now + most});
     }
-    const auto fall =
-        static_cast<float>(std::max(0.0, 1 - (clock_.seconds_between({begin}, {end}) / meter_fall_seconds)));
-    for (float& peak : stem_peaks_) peak = peak > 1e-6F ? peak * fall : 0;
+    return end;
+}
 
+void Mixer::add_to_bus(const Submix& submix, Frame begin, Frame end) {
+    const Feed& feed = room_.feeds[*submix.feed];
+    const auto frames = static_cast<std::size_t>((end - begin).count);
+    if (!feed.tape->in_step(begin) && std::exchange(travelled_, feed.tape) != feed.tape)
+        feed.tape->travel(begin, {travel_.data(), frames});
+    float* bus = submix.bus().open(end - begin);
+    const bool gated = !feed.gate->fader().rests_at(1, begin);
+    if (gated) std::fill_n(gated_.begin(), 2 * frames, 0.0F);
+    submix.add_to(gated ? gated_.data() : bus, kernels_, filters_, *feed.tape, travel_.data(), begin, end);
+    if (!gated) return;
+    apply_faders(kernels_, {&feed.gate->fader(), 1}, 1, gated_.data(), begin, end);
+    kernels_.add_floats(bus, gated_.data(), frames, {});
+}
+
+void Mixer::mix(Frame begin, Frame end) {
+    for (const Track& track : room_.tracks) track.prefetch();
+    const auto is_paused = [&](const Submix& submix) { return room_.feeds[*submix.feed].gate->shut(begin); };
+    for (Submix* submix = submixes_; submix != nullptr; submix = submix->next) {
+        const Feed& feed = room_.feeds[*submix->feed];
+        if (is_paused(*submix)) {
+            submix->close();
+        } else {
+            submix->open(*feed.tape, begin, end, !feed.gate->fader().rests_at(1, begin));
+        }
+    }
+    const double seconds = clock_.seconds_between({begin}, {end});
+    const auto fall = static_cast<float>(std::max(0.0, 1 - (seconds / meter_fall_seconds)));
+    std::vector<float>& peaks = room_.stem_peaks;
+    for (float& peak : peaks) peak = peak > 1e-6F ? peak * fall : 0;
     voices_heard_ = 0;
-    for (Track& track : tracks_) {
-        const Lane::Room& room = rooms_[track.lane()];
-        float* peak = track.stem().index < stem_peaks_.size() ? &stem_peaks_[track.stem().index] : nullptr;
+    for (Track& track : room_.tracks) {
+        const Submix::Room& room = track.submix().room();
+        float* peak = track.stem().index < peaks.size() ? &peaks[track.stem().index] : nullptr;
         if (!track.add_to(room.samples, room.begin, room.end, store_, kernels_, peak)) continue;
-        lanes_[track.lane()].mark_heard();
+        track.submix().mark_heard();
         ++voices_heard_;
     }
-    for (const Lane& lane : lanes_) {
-        if (lane.converts()) lane.convert(kernels_, sum_of(lane.bus(), end - begin), begin, end);
+    travelled_ = nullptr;
+    for (const Submix* submix = submixes_; submix != nullptr; submix = submix->next) {
+        if (submix->rings() && !is_paused(*submix)) add_to_bus(*submix, begin, end);
     }
-}
-
-void Mixer::finish_bus(BusId bus, const Plan& plan, const Controls& controls, Frame begin, Frame end) {
-    const Controls::Strip& strip = controls.strips[bus.index];
-    MixerMemory::Effects& effects = effects_[bus.index];
-    float* samples = sum_of(bus, end - begin);
-    effects.low_pass.process(samples, begin, end, strip.cutoff, plan.cutoffs[bus.index], clock_.rate);
-    apply_faders(kernels_, std::array{strip.gain, strip.volume, strip.mute}, 1, samples, begin, end);
-    for (const DuckId duck : strips_[bus.index].ducks) {
-        apply_faders(kernels_, {&controls.ducks[duck.index], 1}, 1, samples, begin, end);
-    }
-    if (const auto ceiling = score_.buses[bus].ceiling)
-        effects.limiter.process(samples, end - begin, *ceiling, clock_.rate);
-    if (strips_[bus.index].keys_a_duck) {
-        const float peak = kernels_.peak_of_floats(samples, static_cast<std::size_t>((end - begin).count));
-        bus_peaks_[bus.index] = std::max(bus_peaks_[bus.index], peak);
-    }
-}
-
-void Mixer::mix(const Plan& plan, const Controls& controls, Frame begin, Frame end, std::span<float* const> outputs) {
-    for (const Track& track : tracks_) track.prefetch();
-    outputs_ = outputs;
-    std::ranges::fill(sums_, nullptr);
-    mix_lanes(begin, end);
-    for (const BusId bus : order_) {
-        finish_bus(bus, plan, controls, begin, end);
-        const BusId parent = score_.buses[bus].parent;
-        if (!parent || outputs[bus.index] != nullptr) continue;
-        kernels_.add_floats(sum_of(parent, end - begin), sums_[bus.index],
-                            static_cast<std::size_t>((end - begin).count), {});
-    }
-    store_.age(clock_.seconds_between({begin}, {end}));
+    buses_.finish(begin, end);
+    store_.age(seconds);
 }
 
 bool Mixer::decode_ahead(Frame now, const ComingMix* coming) {
+    const Score& score = *current().score;
     bool asked = false;
-    for (const Track& track : tracks_) {
+    for (const Track& track : room_.tracks) {
+        const Tape& tape = *room_.feeds[*track.submix().feed].tape;
         const auto own = [&](Frame at) {
-            return Instant{at}.converted(clock_.rate, lanes_[track.lane()].rate()).whole;
+            return Instant{tape.position(at)}.converted(clock_.rate, track.submix().rate()).whole;
         };
         const bool wakes = coming != nullptr && track.stem() &&
-                           stem_level(score_, coming->state, coming->layers, track.stem(), false) > 0;
-        asked |= track.expect(own(now), wakes ? own(coming->at) : never, store_);
+                           *track.submix().feed == score.states[coming->state].player.index &&
+                           stem_level(score, coming->state, coming->layers, track.stem(), false) > 0;
+        asked |= track.expect(own(now), wakes ? own(coming->at) : never, tape.speed(now), store_);
     }
     return asked;
 }
 
-MixerMemory Mixer::blank_memory() const {
-    MixerMemory memory{std::vector<MixerMemory::Effects>(effects_.size()), {}};
-    for (const Lane& lane : lanes_)
-        memory.lanes.push_back({lane.bus(), lane.rate(), std::vector<float>(lane.history_size())});
-    return memory;
+MixerMemory Mixer::blank_memory(const Binding& binding) {
+    // Files, and scores that are dying away, bring submixes of their own.
+    constexpr std::size_t spare_submixes = 8;
+    std::size_t samples = spare_submixes * 1024;
+    for (const auto& submix : binding.submixes) samples += submix->longest_history();
+    return {FixedVector<MixerMemory::Bus>{binding.buses.size()},
+            FixedVector<MixerMemory::Converter>{binding.submixes.size() + spare_submixes}, FixedVector<float>{samples}};
 }
 
 void Mixer::remember(Frame now, MixerMemory& memory) const {
-    std::ranges::copy(effects_, memory.buses.begin());
-    for (std::size_t index = 0; index < lanes_.size(); ++index)
-        lanes_[index].remember(now, memory.lanes[index].samples);
+    const Binding& binding = current();
+    memory.buses.clear();
+    memory.converters.clear();
+    memory.samples.clear();
+    for (const BusId id : binding.score->buses.ids()) {
+        if (const BusEffects& effects = binding.buses[id.index]->effects; effects != BusEffects{})
+            memory.buses.push({id, effects});
+    }
+    for (const Submix* submix = submixes_; submix != nullptr; submix = submix->next) {
+        const std::span<const float> history = submix->history(*room_.feeds[*submix->feed].tape, now);
+        if (history.empty() || memory.converters.full() || *submix->feed >= binding.players.size()) continue;
+        const BusId bus = binding.score->buses.find(submix->bus().name);
+        const std::span<float> place = bus ? memory.samples.extend(history.size()) : std::span<float>{};
+        if (place.empty()) continue;
+        std::ranges::copy(history, place.begin());
+        memory.converters.push({PlayerId::at(*submix->feed), bus, submix->rate(), history.size()});
+    }
 }
 
 void Mixer::recall(Frame now, const MixerMemory& memory) {
-    for (std::size_t index = 0; index < effects_.size(); ++index) {
-        effects_[index] = index < memory.buses.size() ? memory.buses[index] : MixerMemory::Effects{};
+    forget(nullptr);
+    follow(now);
+    for (const MixerMemory::Bus& each : memory.buses) {
+        if (each.bus) current().buses[each.bus.index]->effects = each.effects;
     }
-    for (Lane& lane : lanes_) {
-        const auto found = std::ranges::find_if(memory.lanes, [&](const MixerMemory::History& history) {
-            return history.bus == lane.bus() && history.rate == lane.rate();
-        });
-        lane.recall(now, found == memory.lanes.end() ? std::span<const float>{} : found->samples);
+    std::span<const float> left{memory.samples.begin(), memory.samples.end()};
+    for (const MixerMemory::Converter& each : memory.converters) {
+        const std::span<const float> history = left.first(std::min(each.size, left.size()));
+        left = left.subspan(history.size());
+        for (Submix* submix = submixes_; submix != nullptr && each.bus; submix = submix->next) {
+            if (submix->feed == each.player.index && &submix->bus() == current().buses[each.bus.index].get() &&
+                submix->rate() == each.rate)
+                submix->recall(*room_.feeds[*submix->feed].tape, now, history);
+        }
     }
+}
+
+void Mixer::forget(const char* player) {
+    each_submix([&](Submix& submix) {
+        if (player == nullptr || submix.player() == player) submix.restart();
+    });
+    if (player == nullptr) buses_.each_bus([](BusChannel& bus) { bus.effects = {}; });
 }
 
 }  // namespace attacca

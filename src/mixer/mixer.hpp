@@ -1,99 +1,107 @@
 #pragma once
 
-#include <cstddef>
+#include <ranges>
 #include <span>
-#include <vector>
-
-#include "assets/sample_store.hpp"
-#include "base/bounded.hpp"
-#include "dsp/limiter.hpp"
-#include "dsp/low_pass.hpp"
-#include "mixer/lane.hpp"
+#include "mixer/bus_graph.hpp"
+#include "mixer/mixer_memory.hpp"
 #include "mixer/track.hpp"
-#include "plan/plan.hpp"
-#include "score/score.hpp"
+#include "time/gate.hpp"
 
 namespace attacca {
 
-// A mix that the game has asked for on a later frame, which the plan knows nothing of yet.
+// What a player gives the mixer.
+struct Feed {
+    const char* player;
+    const Plan* plan;
+    const Tape* tape;
+    const Gate* gate;
+};
+
+// A mix that the game has asked for on a later frame, which the plans know nothing of yet.
 struct ComingMix {
     Frame at;
     StateId state;
     LayerSet layers;
 };
 
-// All that the mixer carries from one frame to the next. The rest follows from the plan.
-struct MixerMemory {
-    struct Effects {
-        LowPass low_pass;
-        Limiter limiter;
-    };
-    struct History {
-        BusId bus;
-        int rate = 0;
-        std::vector<float> samples;
-    };
-    std::vector<Effects> buses;
-    std::vector<History> lanes;
-};
-
-// Turns a plan into samples. It sees no rules, and once made it never allocates.
+// Turns plans into samples, for as long as the engine lives. It sees no rules, and once made it never allocates.
 class Mixer {
 public:
-    static constexpr Frames longest_slice{1024};
+    static constexpr std::size_t most_bindings = 2048;
 
-    // With `before`, it can also go on playing whatever that mixer could.
-    Mixer(const Score& score, Clock clock, std::size_t voice_room, SampleStore& store, bool meters,
-          const Mixer* before);
+    // Its tables for one score. They are made away from the audio thread.
+    struct Room {
+        Room(const Score& score, std::size_t players, std::size_t voice_room, bool meters);
 
-    // To be called on the frame on which the plan changes.
-    void follow(const Plan& plan, Frame now);
-    // `outputs` has a place for each bus. A bus with an output is written there instead of to its parent.
-    void mix(const Plan& plan, const Controls& controls, Frame begin, Frame end, std::span<float* const> outputs);
-    // True if the worker has been given something to decode.
-    bool decode_ahead(Frame now, const ComingMix* coming = nullptr);
-
-    // Of the buses that key a duck, since they were cleared.
-    std::span<float> bus_peaks() { return bus_peaks_; }
-    // Empty without meters. They fall back as a meter's needle does.
-    [[nodiscard]] const std::vector<float>& stem_peaks() const { return stem_peaks_; }
-    [[nodiscard]] std::size_t voices_heard() const { return voices_heard_; }
-
-    [[nodiscard]] MixerMemory blank_memory() const;
-    void remember(Frame now, MixerMemory& memory) const;
-    void recall(Frame now, const MixerMemory& memory);
-
-private:
-    struct Strip {
-        std::vector<float> samples;
-        std::vector<DuckId> ducks;
-        bool keys_a_duck = false;
+        FixedVector<Feed> feeds;
+        FixedVector<Track> tracks;
+        // Empty without meters. They fall back as a meter's needle does.
+        std::vector<float> stem_peaks;
     };
 
-    void add_lane(BusId bus, int rate);
-    [[nodiscard]] std::size_t lane_for(BusId bus, int rate) const;
-    float* sum_of(BusId bus, Frames frames);
-    void mix_lanes(Frame begin, Frame end);
-    void finish_bus(BusId bus, const Plan& plan, const Controls& controls, Frame begin, Frame end);
+    Mixer(Clock clock, AssetStore& store, const VarispeedFilters& filters, const Binding& binding, Room room);
 
-    const Score& score_;
+    [[nodiscard]] BusGraph& buses() { return buses_; }
+    [[nodiscard]] const Binding& current() const { return *bindings_.back(); }
+    [[nodiscard]] const FixedVector<const Binding*>& bindings() const { return bindings_; }
+    // That of a score that is in use.
+    [[nodiscard]] const Binding& binding_of(const Score* score) const;
+
+    // Makes this the current score, and leaves `room` the old tables.
+    void adopt(const Binding& binding, Room& room, Frame now);
+    // Has a file ready to be played beside the current score. False if there is no room for it.
+    bool add(const Binding& file, Frame now);
+    // Lets go of a binding that no player refers to, unless it can still be heard.
+    bool remove(const Binding& binding, Frame now);
+
+    // The feeds must be set again, and then followed, whenever the players have been replaced.
+    FixedVector<Feed>& feeds() { return room_.feeds; }
+    // To be called on the frame on which a plan changes.
+    void follow(Frame now);
+    // The frame by which a slice must end.
+    [[nodiscard]] Frame slice_end(Frame now) const;
+    void mix(Frame begin, Frame end);
+    // True if the worker has been given something to decode.
+    bool decode_ahead(Frame now, const ComingMix* coming);
+
+    [[nodiscard]] const std::vector<float>& stem_peaks() const { return room_.stem_peaks; }
+    [[nodiscard]] std::size_t voices_heard() const { return voices_heard_; }
+
+    [[nodiscard]] static MixerMemory blank_memory(const Binding& binding);
+    void remember(Frame now, MixerMemory& memory) const;
+    void recall(Frame now, const MixerMemory& memory);
+    // Drops what rings in the filters of one player, or with null of all and of the buses.
+    void forget(const char* player);
+
+private:
+    template <class Visit>
+    void each_submix(Visit visit) const {
+        for (const Binding* binding : bindings_ | std::views::reverse) {
+            for (const auto& submix : binding->submixes) visit(*submix);
+        }
+    }
+
+    [[nodiscard]] std::optional<std::size_t> feed_of(const Submix& submix) const;
+    void link(const Binding* leaving, Frame now);
+    void add_tracks(const Feed& feed);
+    void add_to_bus(const Submix& submix, Frame begin, Frame end);
+
     Clock clock_;
-    SampleStore& store_;
+    AssetStore& store_;
+    const VarispeedFilters& filters_;
     Kernels kernels_;
-    std::vector<std::shared_ptr<const Resampler>> resamplers_;
-    std::vector<Lane> lanes_;
-    std::vector<Lane::Room> rooms_;
-    Bounded<Track> tracks_;
-    std::vector<Strip> strips_;
-    std::vector<MixerMemory::Effects> effects_;
-    // Children before their parents.
-    std::vector<BusId> order_;
-    // For each bus, where this slice is being summed; null until something is.
-    std::vector<float*> sums_;
-    std::span<float* const> outputs_;
-    std::vector<float> bus_peaks_;
-    std::vector<float> stem_peaks_;
+    // Those in use, oldest first. The last is the current score's.
+    FixedVector<const Binding*> bindings_{most_bindings};
+    BusGraph buses_;
+    Room room_;
+    // The first of those that have voices or still ring.
+    Submix* submixes_ = nullptr;
     std::size_t voices_heard_ = 0;
+
+    // For one slice: a tape's travel on each frame, and a submix on its way through a gate.
+    const Tape* travelled_ = nullptr;
+    std::vector<double> travel_;
+    std::vector<float> gated_;
 };
 
 }  // namespace attacca

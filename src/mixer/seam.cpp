@@ -13,13 +13,13 @@ constexpr double longest_reach = 0.002;
 
 bool starts_whole(const Voice& voice) {
     const Frame begin = voice.begin.frame();
-    return voice.deck && begin == voice.anchor.frame() && voice.in.at(begin) == 1;
+    return voice.playhead && begin == voice.anchor.frame() && voice.in.at(begin) == 1;
 }
 
-bool stops_whole(const Voice& voice) { return voice.deck && voice.out.target() == 1; }
+bool stops_whole(const Voice& voice) { return voice.playhead && voice.out.target() == 1; }
 
-Seam seam_at(Frame frame, std::span<const Voice> voices, const Score& score, Clock clock) {
-    const auto rate_of = [&](const Voice& voice) { return score.recordings[voice.clip.index].rate; };
+Seam seam_at(Frame frame, std::span<const Voice> voices, Clock clock) {
+    const auto rate_of = [](const Voice& voice) { return voice.recording().rate; };
     const auto stops = [&](const Voice& voice) {
         return voice.end.frame() == frame && stops_whole(voice) && voice.level.at(frame) > 0;
     };
@@ -32,7 +32,7 @@ Seam seam_at(Frame frame, std::span<const Voice> voices, const Score& score, Clo
         if (!stops(old)) continue;
         // A stem that goes on at its own rate is joined exactly, whatever the others do.
         const auto goes_on = [&](const Voice& next) {
-            return starts(next) && next.stem == old.stem && rate_of(next) == rate_of(old);
+            return starts(next) && next.score == old.score && next.stem == old.stem && rate_of(next) == rate_of(old);
         };
         if (std::ranges::any_of(voices, goes_on)) continue;
         for (const Voice& next : voices) {

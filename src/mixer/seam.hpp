@@ -17,7 +17,7 @@ struct Seam {
 };
 
 // The seam on this frame, if the voices that stop and start there need one.
-Seam seam_at(Frame frame, std::span<const Voice> voices, const Score& score, Clock clock);
+Seam seam_at(Frame frame, std::span<const Voice> voices, Clock clock);
 // Whether the voice comes in, or stops, at full level.
 bool starts_whole(const Voice& voice);
 bool stops_whole(const Voice& voice);

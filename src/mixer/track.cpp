@@ -24,25 +24,25 @@ void add_samples(const Kernels& kernels, float* sum, const Samples& samples, std
 
 }  // namespace
 
-Track::Track(const Voice& voice, const Plan& plan, const Recording& recording, int output_rate, std::size_t lane)
-    : lane_(lane),
-      stem_(voice.stem),
-      clip_(voice.clip.index),
-      frames_(recording.frames),
-      rate_(recording.rate),
-      keep_primed_(recording.clip->slow_to_wake()),
-      streams_(recording.clip->streams()),
+Track::Track(const Voice& voice, const Plan& plan, Asset& asset, int output_rate, Submix& submix, StemId stem)
+    : submix_(&submix),
+      stem_(stem),
+      asset_(&asset),
+      frames_(asset.clip->facts.frames),
+      rate_(asset.clip->facts.rate),
+      keep_primed_(asset.clip->slow_to_wake()),
+      streams_(asset.clip->streams()),
       gain_(voice.gain),
       repeats_(voice.repeats),
-      faders_{voice.in, voice.out, voice.level, voice.deck ? plan.decks[voice.deck.index] : Fader{},
-              voice.drive ? plan.drives[voice.drive.index] : Fader{}} {
+      faders_{voice.in, voice.out, voice.level, voice.playhead ? plan.fader(voice.playhead) : Fader{},
+              voice.curve ? plan.curve(voice.curve) : Fader{}} {
     const auto own = [&](Instant at) { return at.converted(output_rate, rate_).frame(); };
     for (Fader& fader : faders_) fader = fader.converted(output_rate, rate_);
     begin_ = own(voice.begin);
     end_ = std::min(own(voice.end), faders_[1].silent_from());
     wakes_ = own({voice.wakes});
     for (int repeat = 0; repeat < repeats_; ++repeat) {
-        anchors_[static_cast<std::size_t>(repeat)] = own(voice.anchor.plus(repeat * voice.period));
+        anchors_[static_cast<std::size_t>(repeat)] = own(voice.anchor.plus(repeat * (voice.period * output_rate)));
     }
 }
 
@@ -76,7 +76,7 @@ std::pair<Frame, Frame> Track::repeat_at(Frame frame) const {
     return {anchors_[repeat], repeat + 1 < count ? std::min(anchors_[repeat + 1], end_) : end_};
 }
 
-bool Track::add_audible(float* sum, Frame begin, Frame end, SampleStore& store, const Kernels& kernels, float* peak) {
+bool Track::add_audible(float* sum, Frame begin, Frame end, AssetStore& store, const Kernels& kernels, float* peak) {
     bool heard = false;
     const Frame last = std::min(end, end_);
     for (Frame at = std::max(begin, begin_); at < last;) {
@@ -88,7 +88,7 @@ bool Track::add_audible(float* sum, Frame begin, Frame end, SampleStore& store, 
         const auto [anchor, repeat_end] = repeat_at(at);
         // A file that falls a frame or two short of its pass holds its last frame.
         const std::int64_t wanted = (at - anchor).count;
-        const Samples samples = store.read(clip_, std::clamp<std::int64_t>(wanted, 0, frames_ - 1));
+        const Samples samples = store.read(*asset_, std::clamp<std::int64_t>(wanted, 0, frames_ - 1));
         Frame stop = std::min({last, stretch_.end, repeat_end, at + Frames{wanted < 0 ? 1 : samples.frames}});
         float scale = sample_scale(samples.storage);
         if (rise_.holds(at)) scale *= rise_.risen(at);
@@ -103,7 +103,7 @@ bool Track::add_audible(float* sum, Frame begin, Frame end, SampleStore& store, 
     return heard;
 }
 
-bool Track::expect(Frame now, Frame warned, SampleStore& store) const {
+bool Track::expect(Frame now, Frame warned, double speed, AssetStore& store) const {
     Frame from = std::max(now, begin_);
     Frame until = end_;
     for (const Fader& fader : faders_) {
@@ -116,17 +116,18 @@ bool Track::expect(Frame now, Frame warned, SampleStore& store) const {
         until = end_;
     }
     bool asked = false;
+    const Frame horizon = now + Frames{static_cast<std::int64_t>(std::max(speed, 1.0) * rate_ / 2)};
     const auto ask = [&](Frame first, Frame end, auto request) {
-        while (first < end && first <= now + Frames{rate_ / 2}) {
+        while (first < end && first <= horizon) {
             const auto [anchor, repeat_end] = repeat_at(first);
-            asked |= (store.*request)(clip_, std::max<std::int64_t>((first - anchor).count, 0),
+            asked |= (store.*request)(*asset_, std::max<std::int64_t>((first - anchor).count, 0),
                                       (std::min(end, repeat_end) - anchor).count);
             first = repeat_end;
         }
     };
     // A silent stem's bytes keep coming, so that it can wake at once.
-    if (streams_) ask(std::max(now, begin_), end_, &SampleStore::fetch);
-    ask(from, until, &SampleStore::expect);
+    if (streams_) ask(std::max(now, begin_), end_, &AssetStore::fetch);
+    ask(from, until, &AssetStore::expect);
     return asked;
 }
 

@@ -3,10 +3,11 @@
 #include <array>
 #include <cstddef>
 
-#include "assets/sample_store.hpp"
+#include "assets/asset_store.hpp"
 #include "base/platform.hpp"
 #include "dsp/envelope.hpp"
 #include "mixer/seam.hpp"
+#include "mixer/submix.hpp"
 #include "plan/plan.hpp"
 #include "score/score.hpp"
 
@@ -15,13 +16,14 @@ namespace attacca {
 // A voice of the plan, counted in frames of its own file's rate.
 class Track {
 public:
-    Track(const Voice& voice, const Plan& plan, const Recording& recording, int output_rate, std::size_t lane);
+    // `stem` is the voice's, if it is one of the current score.
+    Track(const Voice& voice, const Plan& plan, Asset& asset, int output_rate, Submix& submix, StemId stem);
 
     // Has it blend in, or out, across a seam.
     void blend_in(Seam seam, int output_rate);
     void blend_out(Seam seam, int output_rate);
 
-    [[nodiscard]] std::size_t lane() const { return lane_; }
+    [[nodiscard]] Submix& submix() const { return *submix_; }
     [[nodiscard]] StemId stem() const { return stem_; }
 
     // Has the processor fetch what follows the last read, so that the tracks wait for memory together and not in turn.
@@ -32,7 +34,7 @@ public:
     }
 
     // Adds the frames from `begin` to `end` to `sum`, and raises `peak` if there is one. False if all are silent.
-    bool add_to(float* sum, Frame begin, Frame end, SampleStore& store, const Kernels& kernels, float* peak) {
+    bool add_to(float* sum, Frame begin, Frame end, AssetStore& store, const Kernels& kernels, float* peak) {
         if (end <= begin_ || begin >= end_ || (stretch_.silent() && begin >= stretch_.begin && end <= stretch_.end)) {
             return false;
         }
@@ -41,7 +43,8 @@ public:
 
     // Tells the store what will be read soon after `now`. True if that gave the worker work.
     // `warned` is a frame on which it is to wake though the plan does not yet say so, or `never`.
-    bool expect(Frame now, Frame warned, SampleStore& store) const;
+    // Both are on the file's own clock, and `speed` says how fast that runs.
+    bool expect(Frame now, Frame warned, double speed, AssetStore& store) const;
 
 private:
     // A seam, on the file's own frames.
@@ -59,15 +62,15 @@ private:
 
     // Where the repeat that holds `frame` starts, and where the next does.
     [[nodiscard]] std::pair<Frame, Frame> repeat_at(Frame frame) const;
-    bool add_audible(float* sum, Frame begin, Frame end, SampleStore& store, const Kernels& kernels, float* peak);
+    bool add_audible(float* sum, Frame begin, Frame end, AssetStore& store, const Kernels& kernels, float* peak);
 
     Frame begin_;
     Frame end_;
     Stretch stretch_;
     const std::byte* read_up_to_ = nullptr;
-    std::size_t lane_;
+    Submix* submix_;
     StemId stem_;
-    std::size_t clip_;
+    Asset* asset_;
     std::int64_t frames_;
     int rate_;
     bool keep_primed_;

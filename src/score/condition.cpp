@@ -5,7 +5,8 @@
 namespace attacca {
 
 bool Condition::holds(const Situation& situation) const {
-    if (!allows(situation.state)) return false;
+    const auto listed = [&](StateId state) { return state && std::ranges::binary_search(one_of_states, state); };
+    if (!one_of_states.empty() && std::ranges::none_of(situation.states, listed)) return false;
     for (const Range& range : ranges) {
         const double value = situation.values[range.parameter.index];
         if (value < range.low || value > range.high) return false;

@@ -13,12 +13,17 @@ namespace attacca {
 using TagSet = std::bitset<limits::tags>;
 using ParameterValues = std::array<double, limits::parameters>;
 
+using PlayerStates = std::array<StateId, limits::players>;
+
 // All that a condition can ask about.
 struct Situation {
-    StateId state;
+    // That of each player.
+    PlayerStates states{};
     ParameterValues values{};
     // The score's tags that are satisfied.
     TagSet tags;
+    // In a player, the score whose ids these are.
+    const struct Score* score = nullptr;
 };
 
 struct Range {
@@ -36,10 +41,10 @@ struct Condition {
     std::vector<Condition> any;
     std::vector<Condition> none;
 
-    // Whether its own list of states lets it hold in this one.
-    [[nodiscard]] bool allows(StateId state) const {
-        return one_of_states.empty() || std::ranges::binary_search(one_of_states, state);
+    [[nodiscard]] bool asks_nothing() const {
+        return one_of_states.empty() && ranges.empty() && tags.empty() && all.empty() && any.empty() && none.empty();
     }
+
     [[nodiscard]] bool holds(const Situation& situation) const;
 };
 

@@ -15,12 +15,14 @@ namespace attacca {
 
 struct Clip;
 
+// Its name in a score is its path as the score writes it.
 struct Recording {
     std::string path;
     int rate = 0;
     std::int64_t frames = 0;
-    // Null once nothing refers to it.
     std::shared_ptr<const Clip> clip;
+    // The clip's own.
+    std::uint64_t identity = 0;
 
     [[nodiscard]] double seconds() const { return static_cast<double>(frames) / rate; }
 };
@@ -39,7 +41,6 @@ struct Take {
     ClipId clip;
     Fit fit = Fit::free;
     int repeats = 1;
-    bool operator==(const Take&) const = default;
 };
 
 // A stem within one segment.
@@ -47,15 +48,28 @@ struct Part {
     StemId stem;
     std::vector<Take> takes;
     float gain = 1;
+    // Without it, its player's.
     BusId bus;
     std::optional<Mapping> chance;
-    // Where a performance remembers which variation it played last.
-    std::uint32_t variation_slot = 0;
+    // Seconds by which it is late against the grid.
+    double offset = 0;
+    // For a part with variations.
+    DrawId draw{};
+};
 
-    bool operator==(const Part& other) const {
-        return stem == other.stem && takes == other.takes && gain == other.gain && bus == other.bus &&
-               chance == other.chance;
-    }
+// Tells whether some music is the same in another score.
+struct Signature {
+    // All that a place in the music depends on. It is the same on every machine.
+    std::uint64_t layout = 0;
+    // That, and the audio itself.
+    std::uint64_t sound = 0;
+};
+
+struct Chord {};
+
+struct ChordChange {
+    ChordId chord;
+    double seconds = 0;
 };
 
 struct MarkerName {};
@@ -63,13 +77,11 @@ struct MarkerName {};
 struct Marker {
     MarkerId name;
     double seconds = 0;
-    bool operator==(const Marker&) const = default;
 };
 
 struct Successor {
     SegmentId segment;
     double weight = 1;
-    bool operator==(const Successor&) const = default;
 };
 
 struct Segment {
@@ -87,18 +99,20 @@ struct Segment {
     bool loops = true;
     // Neither it nor any that can follow it plays once.
     bool endless = true;
-    // Made for a file that no score names.
-    bool loose = false;
     // In order of time.
     std::vector<Marker> markers;
+    std::vector<ChordChange> chords;
     std::vector<Successor> successors;
     StateId end;
-    bool operator==(const Segment&) const = default;
+    // The most seconds by which an `offset` brings a stem forward.
+    double earliest_stem = 0;
+    Signature signature;
 
     // Two frames and a bit: lengths this close are the same length.
     [[nodiscard]] double slack() const { return 2.001 * sample; }
     [[nodiscard]] bool plain_loop() const { return loops && successors.empty(); }
     [[nodiscard]] const Marker* marker(MarkerId name) const;
+    [[nodiscard]] ChordId chord_at(double seconds) const;
 };
 
 // A segment or a playlist; with neither, silence.
@@ -108,16 +122,23 @@ struct Music {
     bool operator==(const Music&) const = default;
 
     explicit operator bool() const { return segment || playlist; }
+
+    void fields(this auto& self, auto& visit) {
+        visit("segment", self.segment);
+        visit("playlist", self.playlist);
+    }
 };
 
 struct Item {
     static constexpr int forever = -1;
     // Without it the item is a rest.
     Music music;
-    Duration rest;
+    Duration rest{};
+    // The other end of a rest that is drawn.
+    std::optional<Duration> longest_rest{};
     double weight = 1;
     int repeat = 1;
-    bool operator==(const Item&) const = default;
+    Condition when{};
 };
 
 enum class Order : std::uint8_t { sequence, shuffle, random };
@@ -128,7 +149,9 @@ struct Playlist {
     Duration crossfade;
     bool loops = true;
     StateId end;
-    bool operator==(const Playlist&) const = default;
+    // Some item of it, or of a playlist in it, has a condition.
+    bool conditional = false;
+    Signature signature;
 };
 
 }  // namespace attacca

@@ -22,18 +22,13 @@ LayerSet resolve_layers(const Score& score, const Situation& situation) {
 float stem_level(const Score& score, StateId state, const LayerSet& active, StemId stem, bool in_bridge) {
     const std::optional<float> mixed = state ? score.states[state].mix_of(stem) : std::nullopt;
     const std::vector<LayerId>& layers = score.stems[stem].layers;
-    if (!mixed && (in_bridge || (state && !score.states[state].has_mix && layers.empty()))) return 1;
+    const float gain = state ? score.states[state].gain : 1;
+    if (!mixed && (in_bridge || (state && !score.states[state].has_mix && layers.empty()))) return gain;
     float level = mixed.value_or(0);
     for (const LayerId layer : layers) {
         if (active[layer.index]) level = std::max(level, score.layers[layer].gain);
     }
-    return level;
-}
-
-Situation default_situation(const Score& score) {
-    Situation situation;
-    for (const ParameterId id : score.parameters.ids()) situation.values[id.index] = score.parameters[id].initial;
-    return situation;
+    return level * gain;
 }
 
 void satisfy_tags(const Score& score, std::string_view tag, TagSet& tags) {

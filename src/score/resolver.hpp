@@ -12,8 +12,6 @@ LayerSet resolve_layers(const Score& score, const Situation& situation);
 // The level of a stem, as a gain, in a state with these layers active.
 float stem_level(const Score& score, StateId state, const LayerSet& active, StemId stem, bool in_bridge);
 
-// No state, no tags, and every parameter at its default.
-Situation default_situation(const Score& score);
 // Marks the score's tags that the game's tag satisfies: "A.B.C" satisfies "A.B.C", "A.B" and "A".
 void satisfy_tags(const Score& score, std::string_view tag, TagSet& tags);
 

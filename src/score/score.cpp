@@ -17,8 +17,26 @@ std::optional<Value> look_up(const std::vector<std::pair<Key, Value>>& table, Ke
 
 }  // namespace
 
-float octaves_closed(double hertz) {
-    return hertz >= math::open_hertz ? 0 : static_cast<float>(math::log2(math::open_hertz / hertz));
+Score::Score() {
+    buses.declare("master");
+    buses[buses.declare("music")].parent = master;
+    players[players.declare("main")].bus = music_bus;
+}
+
+ChordId Segment::chord_at(double seconds) const {
+    const auto next = std::ranges::upper_bound(chords, std::max(seconds, 0.0) + slack(), {}, &ChordChange::seconds);
+    return next == chords.begin() ? ChordId{} : std::prev(next)->chord;
+}
+
+const std::vector<ClipId>& Stinger::clips_for(ChordId chord) const {
+    const auto found = std::ranges::find(by_chord, chord, [](const auto& each) { return each.first; });
+    return found != by_chord.end() ? found->second : clips;
+}
+
+std::vector<ClipId> Stinger::every_clip() const {
+    std::vector<ClipId> all = clips;
+    for (const auto& [chord, files] : by_chord) all.insert(all.end(), files.begin(), files.end());
+    return all;
 }
 
 const Marker* Segment::marker(MarkerId name) const {
@@ -33,13 +51,34 @@ int Parameter::zone(double value) const {
                             (std::ranges::lower_bound(range_highs, value) - range_highs.begin()));
 }
 
-TransitionId Score::transition_between(StateId from, StateId to) const {
-    if (from) {
-        if (const auto exact = look_up(states[from].to_named, to)) return *exact;
-    }
-    if (to && states[to].from_any) return states[to].from_any;
-    if (from && states[from].to_any) return states[from].to_any;
-    return any_to_any;
+TransitionId Score::transition_between(StateId from, StateId to, const Situation& situation) const {
+    return find_transition(from, to, [&](TransitionId id) { return transitions[id.index].when.holds(situation); });
+}
+
+std::vector<TransitionId> Score::transitions_between(StateId from, StateId to) const {
+    std::vector<TransitionId> all;
+    const TransitionId last = find_transition(from, to, [&](TransitionId id) {
+        all.push_back(id);
+        return transitions[id.index].when.asks_nothing();
+    });
+    if (!last) all.emplace_back();
+    return all;
+}
+
+Signature Score::signature_of(Music music) const {
+    if (music.playlist) return playlists[music.playlist].signature;
+    return music.segment ? segments[music.segment].signature : Signature{};
+}
+
+bool Score::allows(const Condition& condition, StateId state) const {
+    const auto fits = [&](StateId each) { return each == state || states[each].player != states[state].player; };
+    return condition.one_of_states.empty() || std::ranges::any_of(condition.one_of_states, fits);
+}
+
+Situation Score::situation_in(StateId state) const {
+    Situation situation = defaults;
+    if (state) situation.states[states[state].player.index] = state;
+    return situation;
 }
 
 std::vector<SegmentId> Score::segments_of(Music music) const {

@@ -8,11 +8,17 @@
 namespace attacca {
 
 // How long the musical units last at some moment, in seconds.
-struct Pace {
+struct Tempo {
     double beat = 0.5;
     double bar = 2;
     double sample = 1 / 48000.0;
-    bool operator==(const Pace&) const = default;
+    bool operator==(const Tempo&) const = default;
+
+    void fields(this auto& self, auto& visit) {
+        visit("beat", self.beat);
+        visit("bar", self.bar);
+        visit("sample", self.sample);
+    }
 };
 
 enum class Unit : std::uint8_t { seconds, beats, bars, samples };
@@ -24,14 +30,19 @@ struct Duration {
 
     [[nodiscard]] bool musical() const { return unit == Unit::beats || unit == Unit::bars; }
 
-    [[nodiscard]] double seconds(const Pace& pace) const {
+    [[nodiscard]] double seconds(const Tempo& tempo) const {
         switch (unit) {
-            case Unit::beats: return std::min(amount * pace.beat, limits::longest_seconds);
-            case Unit::bars: return std::min(amount * pace.bar, limits::longest_seconds);
-            case Unit::samples: return std::min(amount * pace.sample, limits::longest_seconds);
+            case Unit::beats: return std::min(amount * tempo.beat, limits::longest_seconds);
+            case Unit::bars: return std::min(amount * tempo.bar, limits::longest_seconds);
+            case Unit::samples: return std::min(amount * tempo.sample, limits::longest_seconds);
             case Unit::seconds: break;
         }
         return amount;
+    }
+
+    void fields(this auto& self, auto& visit) {
+        visit("amount", self.amount);
+        visit("unit", self.unit);
     }
 };
 
@@ -41,6 +52,11 @@ struct Position {
     Duration more;
 
     [[nodiscard]] bool musical() const { return bars > 0 || more.musical(); }
+
+    void fields(this auto& self, auto& visit) {
+        visit("bars", self.bars);
+        visit("more", self.more);
+    }
 };
 
 }  // namespace attacca

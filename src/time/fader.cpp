@@ -53,6 +53,10 @@ void Fader::shift(Frames by) {
     }
 }
 
+void Fader::scale(float gain) {
+    for (float* level : {&earlier.from, &earlier.to, &later.from, &later.to}) *level *= gain;
+}
+
 Fader Fader::converted(int from_rate, int to_rate) const {
     Fader result = *this;
     if (from_rate == to_rate) return result;

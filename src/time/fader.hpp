@@ -15,6 +15,7 @@ struct Fade {
     Curve curve = Curve::linear;
 
     [[nodiscard]] Frame end() const { return start + length; }
+    bool operator==(const Fade&) const = default;
 };
 
 // One that is too short to be smooth becomes a cut.
@@ -29,6 +30,7 @@ struct Ramp {
     float to = 1;
 
     [[nodiscard]] double at(Frame frame) const;
+    bool operator==(const Ramp&) const = default;
 };
 
 // A level as a function of the frame: one ramp, then another that takes over from wherever the first has got to.
@@ -55,6 +57,11 @@ struct Fader {
     // As `head_for`, unless this fade gets there sooner.
     void hurry_to(Frame now, float to, Fade fade);
     void shift(Frames by);
+    void scale(float gain);
+    bool operator==(const Fader&) const = default;
+    [[nodiscard]] bool rests_at(float level, Frame frame) const {
+        return later.to == level && later.fade.end() <= frame;
+    }
     // The same function on a clock of another rate.
     [[nodiscard]] Fader converted(int from_rate, int to_rate) const;
 };

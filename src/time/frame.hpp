@@ -33,6 +33,7 @@ constexpr Frames operator-(Frame to, Frame from) { return {to.index - from.index
 struct Instant {
     Frame whole;
     double fraction = 0;
+    bool operator==(const Instant&) const = default;
 
     [[nodiscard]] Instant plus(double frames) const {
         const double sum = fraction + frames;
@@ -66,6 +67,8 @@ struct Clock {
 
     // How long a level takes when it must jump.
     [[nodiscard]] Frames cut() const { return frames(0.004); }
+    // The next multiple of that, on which slow changes are looked at again.
+    [[nodiscard]] Frame next_step(Frame now) const { return {((now.index / cut().count) + 1) * cut().count}; }
 };
 
 }  // namespace attacca

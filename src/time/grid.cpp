@@ -104,7 +104,7 @@ Count Grid::beat_from(double seconds) const {
     return count.fraction > 0 ? next_beat(count) : count;
 }
 
-Pace Grid::pace_at(double seconds, Pace otherwise) const {
+Tempo Grid::tempo_at(double seconds, Tempo otherwise) const {
     if (sections_.empty()) return otherwise;
     const Section& section = sections_[section_at(seconds)];
     return {section.bar_seconds() / beats_in(section), section.bar_seconds(), otherwise.sample};

@@ -36,6 +36,11 @@ struct Count {
     int bar = 0;
     int beat = 0;
     double fraction = 0;
+
+    void fields(this auto& self, auto& visit) {
+        visit("bar", self.bar);
+        visit("beat", self.beat);
+    }
 };
 
 // Tempo and meter over time. Times are seconds from the start of bar 1, and the last section goes on for ever.
@@ -46,7 +51,8 @@ public:
     explicit Grid(std::vector<Section> sections);
     bool operator==(const Grid&) const = default;
 
-    // False for music with no tempo, where only `seconds_of` and `pace_at` may be called.
+    [[nodiscard]] const std::vector<Section>& sections() const { return sections_; }
+    // False for music with no tempo, where only `seconds_of` and `tempo_at` may be called.
     explicit operator bool() const { return !sections_.empty(); }
     [[nodiscard]] const Section& section_of(int bar) const { return sections_[section_of_bar(bar)]; }
 
@@ -61,7 +67,7 @@ public:
     [[nodiscard]] int beats_before(Count count) const;
     [[nodiscard]] Count beat_number(int beats) const;
     // `otherwise`, with the beat and the bar replaced if there is a tempo.
-    [[nodiscard]] Pace pace_at(double seconds, Pace otherwise) const;
+    [[nodiscard]] Tempo tempo_at(double seconds, Tempo otherwise) const;
 
 private:
     [[nodiscard]] std::size_t section_of_bar(int bar) const;

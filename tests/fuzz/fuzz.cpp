@@ -10,9 +10,9 @@
 #include "compiler/document.hpp"
 #include "engine/cue_file.hpp"
 #include "engine/engine.hpp"
-#include "engine/save.hpp"
 #include "engine/source.hpp"
-#include "engine/still_codec.hpp"
+#include "saves/save_reader.hpp"
+#include "saves/save_writer.hpp"
 
 namespace {
 
@@ -46,7 +46,7 @@ void visit_states(Engine& engine, const Score& score) {
     const std::vector<StateId>& states = score.states.ids();
     for (const StateId id : std::span{states}.first(std::min<std::size_t>(states.size(), 4))) {
         listen(engine, 3);
-        std::ignore = engine.controller().send({Command::Kind::state, score.states.name(id)});
+        std::ignore = engine.send({CommandType::state, score.states.name(id)});
     }
     listen(engine, 3);
 }
@@ -77,7 +77,7 @@ void fuzz_cues(std::string_view text) {
     const std::vector<Cue> cues = parse_cues(text, *fixture().score, fuzz_clock, diagnostics);
     if (diagnostics.errors() > 0) return;
     Engine engine{settings(), fixture().score};
-    for (const Cue& cue : cues) std::ignore = engine.controller().send(cue);
+    for (const Cue& cue : cues) std::ignore = engine.send(cue);
     listen(engine, 24);
 }
 
@@ -94,24 +94,35 @@ void fuzz_bank(std::string_view bytes) {
     if (auto source = read_source(file_in_memory(bytes_of(sealed.bytes)), "a.bank")) play(std::move(*source));
 }
 
-// As text, and then as edits to the words of a real save, which is what someone who can mend the checksum could do.
+// What someone who can mend the checksum could do.
 void fuzz_save(std::string_view bytes) {
-    Engine engine{settings(), fixture().score};
-    std::ignore = engine.controller().send({Command::Kind::restore, std::string{bytes}});
+    Engine engine{settings(), fixture().score, fixture().source.text};
+    std::ignore = engine.send({CommandType::restore, std::string{bytes}});
     ByteReader edits{bytes_of(bytes)};
     const std::vector<std::string_view> states = fixture().score->states.names();
-    for (int round = 0; round < 2; ++round) {
-        std::ignore = engine.controller().send(
-            {Command::Kind::state, std::string{states[static_cast<std::size_t>(edits.number(1)) % states.size()]}});
+    for (int round = 0; round < 3; ++round) {
+        const std::string state{states[static_cast<std::size_t>(edits.number(1)) % states.size()]};
+        std::ignore = engine.send({edits.number(1) % 3 == 0 ? CommandType::push : CommandType::state, state});
         listen(engine, static_cast<int>(edits.number(1) % 6));
     }
-    Save save = *parse_save(*engine.controller().save());
+    nlohmann::json music = parse_save(engine.save())->music;
     for (int count = 0; count < 8 && !edits.rest().empty(); ++count) {
-        std::int64_t& word = save.words[static_cast<std::size_t>(edits.number(2)) % save.words.size()];
-        const std::int64_t size = edits.number(1) % 9;
-        word = size == 0 ? -1 : edits.number(static_cast<std::size_t>(size));
+        const nlohmann::json values = music.flatten();
+        const auto any_value = [&] { return std::next(values.begin(), edits.number(2) % std::ssize(values)); };
+        const nlohmann::json::json_pointer place{any_value().key()};
+        const std::int64_t how = edits.number(1) % 12;
+        if (nlohmann::json& parent = music[place.parent_pointer()]; how == 0 && parent.is_object()) {
+            parent.erase(place.back());
+        } else if (how < 4) {
+            music[place] = any_value().value();
+        } else {
+            music[place] =
+                (how % 2 == 0 ? 1 : -0.5) * static_cast<double>(edits.number(static_cast<std::size_t>(how / 2)));
+        }
     }
-    std::ignore = engine.controller().send({Command::Kind::restore, seal_save(save)});
+    std::ignore = engine.send({CommandType::restore, seal_save(music)});
+    for (const CommandType type : {CommandType::previous, CommandType::skip, CommandType::pop})
+        std::ignore = engine.send({type});
     visit_states(engine, *fixture().score);
 }
 

@@ -5,8 +5,9 @@
 #include <format>
 #include <thread>
 
-#include "assets/bank.hpp"
+#include "authoring/bank_writing.hpp"
 #include "codec/formats.hpp"
+#include "codec/shared_clips.hpp"
 #include "rig.hpp"
 
 namespace rig {

@@ -149,7 +149,7 @@ TEST_F(Continuity, ADamagedSaveIsRefusedAndChangesNothing) {
         ASSERT_EQ(engine.restore(damaged.c_str()).code(), ATTACCA_BAD_INPUT) << at;
         ASSERT_EQ(engine.restore(saved.substr(0, at).c_str()).code(), ATTACCA_BAD_INPUT) << at;
     }
-    EXPECT_THAT(engine.restore(R"({"attacca_save": 2})").message(), HasSubstr("newer"));
+    EXPECT_THAT(engine.restore(R"({"attacca_save": 3})").message(), HasSubstr("newer"));
     EXPECT_TRUE(listen(engine, second).plays(0, slice(a, second, 2 * second)));
 }
 

@@ -15,23 +15,24 @@ constexpr std::size_t most_decoded = std::size_t{1} << 30;
 
 void listen_to_recordings(Score& score, Subject& subject, const Progress& progress) {
     std::vector<std::size_t> sizes{0};
-    for (const Recording& recording : score.recordings)
+    for (const Recording& recording : score.recordings.all())
         sizes.push_back(sizes.back() + bytes_in(recording.frames, recording.clip->facts.storage));
     subject.features = for_each_index(score.recordings.size(), progress, [&](std::size_t index) {
-        const Decoded audio{score.recordings[index].clip};
-        if (audio.clip && sizes[index + 1] <= most_decoded) score.recordings[index].clip = audio.clip;
+        const Decoded audio{score.recordings[ClipId::at(index)].clip};
+        if (audio.clip && sizes[index + 1] <= most_decoded) score.recordings[ClipId::at(index)].clip = audio.clip;
         return features_of(audio.samples, audio.rate);
     });
 }
 
 void compare_states(Subject& subject) {
     const Score& score = *subject.score;
-    std::map<std::tuple<SegmentId, PlaylistId, StingerId, std::vector<float>>, StateId> seen;
-    for (std::size_t index = 0; index < score.states.slots(); ++index) {
+    std::map<std::tuple<PlayerId, SegmentId, PlaylistId, StingerId, std::vector<float>>, StateId> seen;
+    for (std::size_t index = 0; index < score.states.size(); ++index) {
         const StateId id = StateId::at(index);
         const State& state = score.states[id];
         subject.levels.push_back(fullest_levels(score, id));
-        const std::tuple sound{state.music.segment, state.music.playlist, state.stinger, subject.levels.back()};
+        const std::tuple sound{state.player, state.music.segment, state.music.playlist, state.stinger,
+                               subject.levels.back()};
         subject.twins.push_back(seen.try_emplace(sound, id).first->second);
     }
 }
@@ -46,14 +47,14 @@ std::size_t Audit::count(Severity severity) const {
     return static_cast<std::size_t>(std::ranges::count(findings, severity, &Finding::severity));
 }
 
-int Subject::line_of(std::string_view section, std::string_view name) const {
+Place Subject::line_of(std::string_view section, std::string_view name) const {
     const Node* table = document.find(section);
     const Node* entry = table != nullptr ? table->find(name) : nullptr;
-    return entry != nullptr ? entry->key_place.line : 0;
+    return entry != nullptr ? entry->key_place : Place{};
 }
 
 std::string Subject::file_of(ClipId clip) const {
-    const std::string& path = score->recordings[clip.index].path;
+    const std::string& path = score->recordings[clip].path;
     return path.starts_with(folder) ? path.substr(folder.size()) : path;
 }
 
@@ -69,7 +70,7 @@ void Overs::add(std::span<const float> samples) {
     frames += std::ssize(samples) / 2;
 }
 
-std::optional<Finding> Overs::finding(const std::string& where, int line, const Scene& scene) const {
+std::optional<Finding> Overs::finding(const std::string& where, Place line, const Scene& scene) const {
     // Lossy audio overshoots by a little, for a few samples, which no one hears.
     const double over = decibels_of(peak);
     if (over < 0.05) return std::nullopt;
@@ -84,7 +85,7 @@ std::optional<Finding> Overs::finding(const std::string& where, int line, const 
         scene.excerpt(at)};
 }
 
-Finding click_finding(double height, const std::string& where, std::string advice, int line, const Scene& scene,
+Finding click_finding(double height, const std::string& where, std::string advice, Place line, const Scene& scene,
                       double at) {
     return {
         "seam-click",
@@ -109,15 +110,17 @@ Result<Audit> audit(const std::string& path, const Progress& progress) {
     check_expectations(*project->score, project->diagnostics);
     for (const Diagnostic& each : project->diagnostics.list()) {
         audit.findings.push_back({"score", each.is_error ? Severity::error : Severity::warning, each.message,
-                                  "'attacca check' says this too.", each.place.line});
+                                  "'attacca check' says this too.", each.place});
     }
 
-    Subject subject{nullptr, project->score, parse_toml(project->source.text, project->diagnostics).value_or(Node{})};
+    Diagnostics again{path};
+    Subject subject{nullptr, project->score, whole_document(project->source, again).value_or(Node{})};
+    audit.files = again.files();
     subject.folder = path_beside(path, "");
     listen_to_recordings(*project->score, subject, part_of(progress, 0, 0.4));
     subject.score = std::make_shared<const Score>(at_rest(*project->score));
     if (!subject.score->recordings.empty())
-        subject.rate = std::clamp(subject.score->recordings.front().rate, 16000, 96000);
+        subject.rate = std::clamp(subject.score->recordings.all().front().rate, 16000, 96000);
     compare_states(subject);
 
     audit_stems(subject, audit, part_of(progress, 0.4, 0.45));

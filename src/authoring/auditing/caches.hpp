@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "authoring/workers.hpp"
-#include "engine/stage.hpp"
+#include "mixer/binding.hpp"
 
 namespace attacca::authoring {
 
@@ -14,18 +14,21 @@ class Caches {
 public:
     explicit Caches(const Score& score) : score_(score) {}
 
-    std::shared_ptr<SampleStore> own() {
+    std::shared_ptr<AssetStore> own() {
         constexpr std::size_t bytes_in_all = std::size_t{256} << 20;
         const std::scoped_lock lock{lock_};
-        std::shared_ptr<SampleStore>& store = stores_[std::this_thread::get_id()];
-        if (!store) store = store_for(score_, bytes_in_all / worker_count());
+        auto& [store, assets] = stores_[std::this_thread::get_id()];
+        if (!store) {
+            store = std::make_shared<AssetStore>(bytes_in_all / worker_count());
+            assets = acquire_assets(*store, score_);
+        }
         return store;
     }
 
 private:
     const Score& score_;
     std::mutex lock_;
-    std::map<std::thread::id, std::shared_ptr<SampleStore>> stores_;
+    std::map<std::thread::id, std::pair<std::shared_ptr<AssetStore>, std::vector<std::shared_ptr<Asset>>>> stores_;
 };
 
 }  // namespace attacca::authoring

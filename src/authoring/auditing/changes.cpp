@@ -8,8 +8,7 @@
 #include "authoring/auditing/subject.hpp"
 #include "authoring/listening/edges.hpp"
 #include "authoring/workers.hpp"
-#include "conductor/pass.hpp"
-#include "conductor/sync_point.hpp"
+#include "player/timeline.hpp"
 
 // Each state into each other.
 namespace attacca::authoring {
@@ -24,32 +23,41 @@ struct Pair {
     StateId from;
     StateId to;
     TransitionId id;
+    // With one of its bridges.
     Transition transition;
+
+    [[nodiscard]] SegmentId via() const { return transition.via.empty() ? SegmentId{} : transition.via.front(); }
 };
 
-struct Route {
+Pass opening_of(const Score& score, Music music) {
+    return Sequence{score, music, score.defaults, {}}.opening({}, score.tempo);
+}
+
+struct PairRoute {
     const Score& score;
     const Pair& pair;
     Music from = score.states[pair.from].music;
     Music to = score.states[pair.to].music;
-    SegmentId first = opening_pass(score, from, {}, score.pace).segment;
-    Pace pace = first ? score.segments[first].grid.pace_at(0, score.pace) : score.pace;
+    SegmentId first = opening_of(score, from).segment;
+    Tempo tempo = first ? score.segments[first].grid.tempo_at(0, score.tempo) : score.tempo;
 
     [[nodiscard]] double fade() const {
         const Duration usual{pair.transition.at.kind == Sync::Kind::now ? 2.0 : 0};
-        return std::max(pair.transition.fade_in.value_or(usual).seconds(pace),
-                        pair.transition.fade_out.value_or(usual).seconds(pace));
+        return std::max(pair.transition.fade_in.value_or(usual).seconds(tempo),
+                        pair.transition.fade_out.value_or(usual).seconds(tempo));
     }
 
     // What the sync point must leave before itself.
     [[nodiscard]] double room() const {
         const Transition& transition = pair.transition;
-        const Music entered = transition.via ? Music{transition.via, {}} : to;
-        const bool picks_up = transition.at.kind != Sync::Kind::now && (transition.via || to != from) &&
-                              (transition.via || transition.enter <= Enter::start);
+        const Music entered = pair.via() ? Music{pair.via(), {}} : to;
+        const bool picks_up = transition.at.kind != Sync::Kind::now && (pair.via() || to != from) &&
+                              (pair.via() || transition.enter <= Enter::start);
         const bool overlaps_end = transition.at.kind == Sync::Kind::end && from && score.comes_to_an_end(from);
-        return std::max(picks_up ? lead_in(score, opening_pass(score, entered, {}, pace)) : 0,
-                        transition.fade_ends_on_sync || overlaps_end ? fade() : 0);
+        const bool swells = transition.stinger && transition.at.kind != Sync::Kind::now;
+        return std::max({picks_up ? lead_in(score, opening_of(score, entered)) : 0,
+                         transition.fade_ends_on_sync || overlaps_end ? fade() : 0,
+                         swells ? score.stingers[transition.stinger].pickup : 0});
     }
 
     [[nodiscard]] double point_after(const Segment& segment, double position) const {
@@ -96,7 +104,7 @@ struct Trial {
     Scene scene;
     double lands = 0;
     std::string where;
-    int line = 0;
+    Place line;
 };
 
 const char* advice_on_dip(const Transition& transition) {
@@ -106,13 +114,30 @@ const char* advice_on_dip(const Transition& transition) {
     return "One side is quiet during the fade, or the two are out of phase. Shorten the 'fade', or move it with 'at'.";
 }
 
+// A score in which this is the only transition, so that it is heard whatever its condition.
+std::shared_ptr<const Score> with_only(const Score& score, Transition transition) {
+    const auto copy = std::make_shared<Score>(score);
+    transition.when = {};
+    transition.via_draw = {};
+    copy->transitions = {std::move(transition)};
+    copy->any_to_any = {TransitionId{0}};
+    for (const StateId id : copy->states.ids()) {
+        State& state = copy->states[id];
+        state.to_named.clear();
+        state.to_any = state.from_any = {};
+    }
+    return copy;
+}
+
 // Holds the change against the music going on without it, and against a plain cut.
-std::optional<Weighed> find_dip(const Trial& trial, const Transition& transition, const std::vector<double>& heard,
-                                const std::shared_ptr<const Score>& with_cuts) {
+std::optional<Weighed> find_dip(const Trial& trial, const Transition& transition, const std::vector<double>& heard) {
     Scene staying = trial.scene;
     staying.cues.pop_back();
     Scene cutting = trial.scene;
-    cutting.score = with_cuts;
+    Transition cut = transition;
+    cut.fade_in = cut.fade_out = Duration{};
+    cut.at = {};
+    cutting.score = with_only(*trial.scene.score, cut);
     cutting.cues.back().at = Frame{cutting.frame_at(trial.lands) - 1};
     const std::vector<double> before = moments_of(staying.render(), staying.rate);
     const std::vector<double> after = moments_of(cutting.render(), cutting.rate);
@@ -129,10 +154,10 @@ std::optional<Weighed> find_dip(const Trial& trial, const Transition& transition
                     trial.scene.excerpt((static_cast<double>(step) + (steps_in_moment / 2.0)) * level_step)}};
 }
 
-std::vector<Weighed> check_pair(const Subject& subject, const Pair& pair, const std::shared_ptr<const Score>& with_cuts,
-                                const std::set<std::string>& clipping_states, Caches& caches) {
+std::vector<Weighed> check_pair(const Subject& subject, const Pair& pair, const std::set<std::string>& clipping_states,
+                                Caches& caches) {
     const Score& score = *subject.score;
-    const Route route{score, pair};
+    const PairRoute route{score, pair};
     const std::string& from = score.states.name(pair.from);
     const std::string& to = score.states.name(pair.to);
     double point = 0;
@@ -143,14 +168,14 @@ std::vector<Weighed> check_pair(const Subject& subject, const Pair& pair, const 
     }
     const double asked = std::max(0.0, point - route.room() - (pair.transition.at.kind == Sync::Kind::now ? 0 : 0.02));
     const double position = std::max(asked - lead_seconds, 1e-6);
-    const double bridge = pair.transition.via ? score.segments[pair.transition.via].length : 0;
-    Trial trial{{subject.score, 0, subject.rate, {}, caches.own()},
+    const double bridge = pair.via() ? score.segments[pair.via()].length : 0;
+    Trial trial{{with_only(score, pair.transition), 0, subject.rate, {}, caches.own()},
                 std::max(point - position, 0.1),
                 std::format("the change from '{}' to '{}'", from, to),
-                pair.id ? pair.transition.place.line : subject.line_of("states", to)};
+                pair.id ? pair.transition.place : subject.line_of("states", to)};
     trial.scene.seconds = trial.lands + std::min(std::max(route.fade(), bridge), 30.0) + 1.5;
     trial.scene.open_in(pair.from, position);
-    trial.scene.cue(std::max(asked - position, 0.05), {Command::Kind::state, to});
+    trial.scene.cue(std::max(asked - position, 0.05), {CommandType::state, to});
     const std::vector<float> audio = trial.scene.render();
 
     std::vector<Weighed> found;
@@ -180,7 +205,7 @@ std::vector<Weighed> check_pair(const Subject& subject, const Pair& pair, const 
                     "Trim the silence from the start of the new music, or give its length as 'pickup'.", trial.line,
                     trial.scene.excerpt(trial.lands)});
     } else if (route.fade() > 0) {
-        if (auto dip = find_dip(trial, pair.transition, moments_of(audio, subject.rate), with_cuts))
+        if (auto dip = find_dip(trial, pair.transition, moments_of(audio, subject.rate)))
             found.push_back(std::move(*dip));
     }
     return found;
@@ -209,13 +234,17 @@ std::vector<Pair> pairs_of(const Subject& subject, Audit& audit) {
     std::vector<Pair> pairs;
     std::set<std::tuple<StateId, StateId, TransitionId>> heard;
     for (const auto& [from, to] : wanted) {
-        if (from == to) continue;
-        const TransitionId id = score.transition_between(from, to);
-        const Pair pair{from, to, id, id ? score.transitions[id.index] : Transition{}};
-        if (const double wait = Route{score, pair}.longest_wait(); wait > 0)
-            audit.waits.push_back({score.states.name(from), score.states.name(to), wait, pair.transition.place.line});
+        if (from == to || score.states[from].player != score.states[to].player) continue;
         ++audit.changes;
-        if (heard.insert({subject.twins[from.index], subject.twins[to.index], id}).second) pairs.push_back(pair);
+        for (const TransitionId id : score.transitions_between(from, to)) {
+            Pair pair{from, to, id, id ? score.transitions[id.index] : Transition{}};
+            if (const double wait = PairRoute{score, pair}.longest_wait(); wait > 0)
+                audit.waits.push_back({score.states.name(from), score.states.name(to), wait, pair.transition.place});
+            if (!heard.insert({subject.twins[from.index], subject.twins[to.index], id}).second) continue;
+            if (pair.transition.via.empty()) pairs.push_back(pair);
+            for (const SegmentId via : std::exchange(pair.transition.via, {}))
+                pairs.emplace_back(pair).transition.via = {via};
+        }
     }
     return pairs;
 }
@@ -223,7 +252,7 @@ std::vector<Pair> pairs_of(const Subject& subject, Audit& audit) {
 void note_long_waits(Audit& audit) {
     constexpr double longest_unremarked = 10;
     std::ranges::stable_sort(audit.waits, std::greater{}, &Wait::seconds);
-    std::set<int> noted;
+    std::set<Place> noted;
     for (const Wait& wait : audit.waits) {
         if (wait.seconds <= longest_unremarked || !noted.insert(wait.line).second) continue;
         audit.findings.push_back({"long-wait",
@@ -239,15 +268,6 @@ void note_long_waits(Audit& audit) {
 void audit_changes(const Subject& subject, Audit& audit, const Progress& progress) {
     const std::vector<Pair> pairs = pairs_of(subject, audit);
     note_long_waits(audit);
-    const auto with_cuts = std::make_shared<Score>(*subject.score);
-    if (!with_cuts->any_to_any) {
-        with_cuts->any_to_any = TransitionId::at(with_cuts->transitions.size());
-        with_cuts->transitions.emplace_back();
-    }
-    for (Transition& each : with_cuts->transitions) {
-        each.fade_in = each.fade_out = Duration{};
-        each.at = {};
-    }
     std::set<std::string> clipping_states;
     for (const Loudness& each : audit.states) {
         if (each.true_peak > 0) clipping_states.insert(each.state);
@@ -255,9 +275,9 @@ void audit_changes(const Subject& subject, Audit& audit, const Progress& progres
 
     Caches caches{*subject.score};
     // One transition's fault shows in many pairs, so only the worst of each kind is kept.
-    std::map<std::pair<std::string, int>, std::pair<Weighed, int>> worst;
+    std::map<std::pair<std::string, Place>, std::pair<Weighed, int>> worst;
     for (auto& found : for_each_index(pairs.size(), progress, [&](std::size_t index) {
-             return check_pair(subject, pairs[index], with_cuts, clipping_states, caches);
+             return check_pair(subject, pairs[index], clipping_states, caches);
          })) {
         for (Weighed& each : found) {
             auto& [kept, count] = worst[{each.second.kind, each.second.line}];

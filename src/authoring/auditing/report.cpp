@@ -64,11 +64,12 @@ Exhibit exhibit_of(const Excerpt& excerpt) {
             excerpt.mark * excerpt.rate * 2 * columns / static_cast<double>(samples.size())};
 }
 
-void add_finding(pugi::xml_node body, const Finding& finding, const Exhibit& exhibit) {
+void add_finding(pugi::xml_node body, const Audit& audit, const Finding& finding, const Exhibit& exhibit) {
+    const std::string file = finding.line.file > 0 ? " of " + audit.file_of(finding.line) : "";
     const pugi::xml_node article = add(body, "article", "", name_of(finding.severity));
     add(article, "h3",
         std::format("{} · {}{}", name_of(finding.severity), finding.kind,
-                    finding.line > 0 ? std::format(" · line {}", finding.line) : ""));
+                    finding.line.line > 0 ? std::format(" · line {}{}", finding.line.line, file) : ""));
     std::string sentence = finding.message + '.';
     if (sentence[0] >= 'a' && sentence[0] <= 'z') sentence[0] = static_cast<char>(sentence[0] - 'a' + 'A');
     add(article, "p", sentence);
@@ -98,7 +99,8 @@ std::string Audit::json() const {
                                    {"severity", name_of(each.severity)},
                                    {"message", each.message},
                                    {"advice", each.advice},
-                                   {"line", each.line},
+                                   {"file", file_of(each.line)},
+                                   {"line", each.line.line},
                                    {"playable", static_cast<bool>(each.excerpt)}});
     }
     for (const Loudness& each : states)
@@ -108,7 +110,8 @@ std::string Audit::json() const {
         all["waits"].push_back({{"from", each.from},
                                 {"to", each.to},
                                 {"seconds", std::round(each.seconds * 1000) / 1000},
-                                {"line", each.line}});
+                                {"file", file_of(each.line)},
+                                {"line", each.line.line}});
     return all.dump(2, ' ', false, Json::error_handler_t::replace);
 }
 
@@ -134,7 +137,8 @@ std::string Audit::html() const {
         [&](std::size_t index) {
             return findings[index].excerpt && index < most_excerpts ? exhibit_of(findings[index].excerpt()) : Exhibit{};
         });
-    for (std::size_t index = 0; index < findings.size(); ++index) add_finding(body, findings[index], exhibits[index]);
+    for (std::size_t index = 0; index < findings.size(); ++index)
+        add_finding(body, *this, findings[index], exhibits[index]);
     if (findings.empty()) add(body, "p", "Nothing was found that a listener would object to.");
 
     add(body, "h2", "Loudness, with each state at its fullest");
@@ -148,7 +152,7 @@ std::string Audit::html() const {
     table = add(body, "table");
     if (!waits.empty()) add_row(table, "th", {"From", "To", "Seconds", "Line"});
     for (const Wait& each : std::span{waits}.first(std::min(waits.size(), most_waits_shown)))
-        add_row(table, "td", {each.from, each.to, std::format("{:.2f}", each.seconds), std::to_string(each.line)});
+        add_row(table, "td", {each.from, each.to, std::format("{:.2f}", each.seconds), std::to_string(each.line.line)});
 
     std::ostringstream text;
     page.save(text, "", pugi::format_raw | pugi::format_no_declaration | pugi::format_no_empty_element_tags);

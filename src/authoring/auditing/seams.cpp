@@ -101,7 +101,7 @@ bool has_sudden_rests(const Features& features) {
 
 bool is_dropout(const std::optional<Hole>& hole) { return hole && hole->seconds >= 0.008 && hole->level_before > -45; }
 
-Finding gap_finding(const Hole& hole, const std::string& where, int line, const Join& join) {
+Finding gap_finding(const Hole& hole, const std::string& where, Place line, const Join& join) {
     return {"gap",
             Severity::warning,
             std::format("{} has {:.0f} ms of silence", where, 1000 * hole.seconds),
@@ -113,7 +113,7 @@ Finding gap_finding(const Hole& hole, const std::string& where, int line, const 
 void check_stems_of_loop(const Subject& subject, SegmentId id, Findings& findings) {
     const Score& score = *subject.score;
     const std::string& name = score.segments.name(id);
-    const int line = subject.line_of("segments", name);
+    const Place line = subject.line_of("segments", name);
     Segment solo = score.segments[id];
     for (const Part& part : score.segments[id].parts) {
         for (const Take& take : part.takes) {
@@ -158,7 +158,7 @@ bool sounds_like_a_sting(const Subject& subject, SegmentId id) {
 Findings check_seam(const Subject& subject, const Seam& seam) {
     const Score& score = *subject.score;
     const std::string& name = score.segments.name(seam.from);
-    const int line = subject.line_of("segments", name);
+    const Place line = subject.line_of("segments", name);
     const Join join{score, score.segments[seam.from], seam.loops() ? nullptr : &score.segments[seam.to],
                     seam.in_playlist};
     if (seam.loops() && sounds_like_a_sting(subject, seam.from)) {

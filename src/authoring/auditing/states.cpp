@@ -55,7 +55,7 @@ struct Measured {
 Measured measure(const Subject& subject, StateId id) {
     const Score& score = *subject.score;
     const std::string& name = score.states.name(id);
-    const int line = subject.line_of("states", name);
+    const Place line = subject.line_of("states", name);
     LoudnessMeter meter{subject.rate};
     std::pair<Overs, Scene> worst;
     for (const SegmentId segment : score.segments_of(score.states[id].music)) {
@@ -88,11 +88,13 @@ Measured measure(const Subject& subject, StateId id) {
     return measured;
 }
 
-void compare_loudness(const Subject& subject, Audit& audit) {
+// Each player has a level of its own: an ambience is meant to lie under the music.
+void compare_loudness(const Subject& subject, PlayerId player, Audit& audit) {
     const Score& score = *subject.score;
     std::vector<std::pair<double, StateId>> heard;
     for (const Loudness& each : audit.states) {
-        if (each.loudness) heard.emplace_back(*each.loudness, score.states.find(each.state));
+        const StateId id = score.states.find(each.state);
+        if (each.loudness && score.states[id].player == player) heard.emplace_back(*each.loudness, id);
     }
     if (heard.empty()) return;
     std::ranges::sort(heard);
@@ -101,7 +103,7 @@ void compare_loudness(const Subject& subject, Audit& audit) {
         if (std::abs(loudness - usual) < widest_step_lu) continue;
         Scene scene{subject.score, 0, subject.rate};
         scene.open_in(usual_state, 0);
-        scene.cue(2, {.kind = Command::Kind::state, .name = score.states.name(id)});
+        scene.cue(2, {.type = CommandType::state, .name = score.states.name(id)});
         audit.findings.push_back({"level-jump", Severity::warning,
                                   std::format("the state '{}', at {:.0f} LUFS, is {:.0f} LU {} than '{}'",
                                               score.states.name(id), loudness, std::abs(loudness - usual),
@@ -121,7 +123,7 @@ bool feeds(const Score& score, BusId bus, BusId into) {
 
 void audit_states(const Subject& subject, Audit& audit, const Progress& progress) {
     const Score& score = *subject.score;
-    auto measured = for_each_index(score.states.slots(), progress, [&](std::size_t index) {
+    auto measured = for_each_index(score.states.size(), progress, [&](std::size_t index) {
         return subject.twins[index].index == index ? measure(subject, StateId::at(index)) : Measured{};
     });
     for (const StateId id : score.states.ids()) {
@@ -129,7 +131,7 @@ void audit_states(const Subject& subject, Audit& audit, const Progress& progress
         audit.states.back().state = score.states.name(id);
         gather(audit, {std::move(measured[id.index].findings)});
     }
-    compare_loudness(subject, audit);
+    for (const PlayerId id : score.players.ids()) compare_loudness(subject, id, audit);
 }
 
 void audit_ducks(const Subject& subject, Audit& audit) {
@@ -140,10 +142,12 @@ void audit_ducks(const Subject& subject, Audit& audit) {
         const double by = std::max(decibels_of(duck.gain), math::off_db);
         // A duck of one stem's own bus is an arrangement, and buries nothing.
         const auto all_ducked = [&](const Loudness& each) {
-            const auto segments = score.segments_of(score.states[score.states.find(each.state)].music);
+            const State& state = score.states[score.states.find(each.state)];
+            const auto segments = score.segments_of(state.music);
             return each.loudness && std::ranges::all_of(segments, [&](SegmentId segment) {
-                       return std::ranges::all_of(score.segments[segment].parts,
-                                                  [&](const Part& part) { return feeds(score, part.bus, duck.bus); });
+                       return std::ranges::all_of(score.segments[segment].parts, [&](const Part& part) {
+                           return feeds(score, part.bus ? part.bus : score.players[state.player].bus, duck.bus);
+                       });
                    });
         };
         const Loudness* quietest = nullptr;
@@ -155,7 +159,7 @@ void audit_ducks(const Subject& subject, Audit& audit) {
         const std::string& name = score.ducks.name(id);
         Scene scene{subject.score, 0, subject.rate};
         scene.open_in(score.states.find(quietest->state), 0);
-        scene.cue(2, {Command::Kind::duck, name});
+        scene.cue(2, {CommandType::duck, name});
         audit.findings.push_back(
             {"duck-buries", Severity::warning,
              std::format("the duck '{}' takes {:.0f} dB off the music, which leaves '{}' at {:.0f} LUFS", name, -by,

@@ -37,7 +37,8 @@ double share_on_grid(std::span<const Onset> onsets, const Grid& grid, double ste
     double all = 1e-12;
     for (const Onset& onset : onsets) {
         const double seconds = onset.seconds - shift;
-        const double away = std::remainder(grid.count_at(seconds).fraction, 1 / steps) * grid.pace_at(seconds, {}).beat;
+        const double away =
+            std::remainder(grid.count_at(seconds).fraction, 1 / steps) * grid.tempo_at(seconds, {}).beat;
         on += onset.weight * std::exp(-away * away / (2 * blur * blur));
         all += onset.weight;
     }
@@ -52,7 +53,7 @@ std::optional<double> offset_of(const Features& features, const Grid& grid, doub
         if (onset.rise > 3 && onset.seconds > 0.01) sharp.push_back({onset.seconds - origin, onset.weight});
     }
     if (sharp.size() < 6 || 5 * sharp.size() < 2 * features.onsets.size()) return std::nullopt;
-    const double reach = grid.pace_at(0, {}).beat / 8;
+    const double reach = grid.tempo_at(0, {}).beat / 8;
     std::pair best{0.0, 0.0};
     for (int step = 0; (step * 0.002) - reach <= reach; ++step)
         best = std::max(best, {share_on_grid(sharp, grid, 4, (step * 0.002) - reach), (step * 0.002) - reach});
@@ -190,10 +191,11 @@ void check_keys_of_tracks(const Stems& stems, Findings& findings) {
     std::set<SegmentId> compared{stems.id};
     for (const StateId earlier : std::span{states.begin(), own == states.end() ? states.begin() : own}) {
         const SegmentId other = score.states[earlier].music.segment;
-        const TransitionId id = score.transition_between(earlier, *own);
+        if (score.states[earlier].player != score.states[*own].player) continue;
+        const TransitionId id = score.transitions_between(earlier, *own).back();
         const Transition transition = id ? score.transitions[id.index] : Transition{};
         const bool overlap =
-            !transition.via &&
+            transition.via.empty() &&
             transition.fade_in.value_or(Duration{transition.at.kind == Sync::Kind::now ? 1.0 : 0}).amount > 0;
         if (!other || !overlap || score.segments[other].grid != stems.segment.grid ||
             std::abs(score.segments[other].length - stems.segment.length) > stems.segment.slack() ||

@@ -13,18 +13,19 @@ constexpr double stinger_lead_seconds = 1;
 
 void check_take(const Subject& subject, StingerId id, ClipId clip, const Loudness* loudest, Findings& findings) {
     const std::string& name = subject.score->stingers.name(id);
-    const int line = subject.line_of("stingers", name);
+    const Place line = subject.line_of("stingers", name);
     const std::string where = std::format("'{}' of the stinger '{}'", subject.file_of(clip), name);
-    const Recording& recording = subject.score->recordings[clip.index];
+    const Recording& recording = subject.score->recordings[clip];
     const auto score = std::make_shared<Score>(*subject.score);
     Stinger& stinger = score->stingers[id];
     const double pickup = std::exchange(stinger.pickup, 0);
     const bool timed = std::exchange(stinger.at, {}).kind != Sync::Kind::now;
     stinger.clips = {clip};
+    stinger.by_chord.clear();
     const double end = stinger_lead_seconds + recording.seconds();
     Scene scene{score, end + 1, std::max(recording.rate, limits::lowest_output_rate)};
     Scene over_music = scene;
-    scene.cue(stinger_lead_seconds, {Command::Kind::stinger, name});
+    scene.cue(stinger_lead_seconds, {CommandType::stinger, name});
     const std::vector<float> audio = scene.render();
 
     if (const auto height = click_at(samples_of(audio), scene.rate, scene.frame_at(end))) {
@@ -41,7 +42,7 @@ void check_take(const Subject& subject, StingerId id, ClipId clip, const Loudnes
     }
 
     if (loudest != nullptr) over_music.open_in(score->states.find(loudest->state), 0);
-    over_music.cue(stinger_lead_seconds, {Command::Kind::stinger, name});
+    over_music.cue(stinger_lead_seconds, {CommandType::stinger, name});
     Overs overs;
     over_music.render([&](std::span<const float> samples) { overs.add(samples); });
     const std::string context =
@@ -64,7 +65,7 @@ void audit_stingers(const Subject& subject, Audit& audit, const Progress& progre
                // One that a state fires is heard with that state, and the changes into it have tried that.
                const bool of_a_state = std::ranges::count(score.states.all(), ids[index], &State::stinger) > 0;
                Findings findings;
-               for (const ClipId clip : score.stingers[ids[index]].clips)
+               for (const ClipId clip : score.stingers[ids[index]].every_clip())
                    check_take(subject, ids[index], clip, of_a_state ? nullptr : loudest, findings);
                return findings;
            }));

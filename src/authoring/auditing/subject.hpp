@@ -25,7 +25,7 @@ struct Subject {
     std::vector<StateId> twins{};
     int rate = 48000;
 
-    [[nodiscard]] int line_of(std::string_view section, std::string_view name) const;
+    [[nodiscard]] Place line_of(std::string_view section, std::string_view name) const;
     // As the score writes it.
     [[nodiscard]] std::string file_of(ClipId clip) const;
     std::string folder{};
@@ -48,10 +48,10 @@ struct Overs {
 
     void add(std::span<const float> samples);
     // `where` is such as "the state 'combat'".
-    [[nodiscard]] std::optional<Finding> finding(const std::string& where, int line, const Scene& scene) const;
+    [[nodiscard]] std::optional<Finding> finding(const std::string& where, Place line, const Scene& scene) const;
 };
 
-Finding click_finding(double height, const std::string& where, std::string advice, int line, const Scene& scene,
+Finding click_finding(double height, const std::string& where, std::string advice, Place line, const Scene& scene,
                       double at);
 void gather(Audit& audit, std::vector<Findings> lists);
 

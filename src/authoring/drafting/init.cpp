@@ -8,6 +8,7 @@
 #include "authoring/scene.hpp"
 #include "authoring/workers.hpp"
 #include "base/text.hpp"
+#include "codec/shared_clips.hpp"
 
 namespace attacca::authoring {
 namespace {
@@ -115,7 +116,7 @@ Result<Draft> draft_for_folder(const std::string& folder, const std::string& pat
     }
 
     ScoreText text = wire(group_sounds(sounds), draft, part_of(progress, 0.6, 0.8));
-    draft.text = text.text();
+    draft.text = with_schema(text.text());
     const auto score = try_out(draft, source);
     // A crossfade or a stinger needs some room too.
     if (const double over = score ? decibels_of(highest_peak(*score, part_of(progress, 0.8, 1))) + 3 : 0; over > 0) {
@@ -125,7 +126,7 @@ Result<Draft> draft_for_folder(const std::string& folder, const std::string& pat
     }
     if (!draft.caveats.empty()) text.comment("");
     for (const std::string& caveat : draft.caveats) text.comment(caveat);
-    draft.text = text.text();
+    draft.text = with_schema(text.text());
     return draft;
 }
 

@@ -5,6 +5,7 @@
 #include "authoring/importing/godot_resources.hpp"
 #include "authoring/importing/importers.hpp"
 #include "authoring/project.hpp"
+#include "codec/shared_clips.hpp"
 
 namespace attacca::authoring {
 namespace {

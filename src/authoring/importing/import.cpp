@@ -43,7 +43,7 @@ Result<Draft> import_text(std::string_view text, const std::string& source, cons
     if (!import.start.empty()) score.put("start", in_quotes(import.start));
     for (const ScoreText* part : {&import.settings, &import.music, &import.states, &import.transitions})
         score.append(*part);
-    Draft draft{score.text()};
+    Draft draft{with_schema(score.text())};
     for (const std::string& loss : import.losses) draft.caveats.push_back("not carried over: " + loss);
     return draft;
 }

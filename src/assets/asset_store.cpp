@@ -1,0 +1,237 @@
+#include "assets/asset_store.hpp"
+
+#include <algorithm>
+#include <new>
+
+namespace attacca {
+namespace {
+
+// When the page this far ahead is missing, the worker is given a batch: decoding in batches keeps its tables warm.
+constexpr std::size_t pages_in_hand = 4;
+constexpr std::size_t pages_ahead = 12;
+constexpr std::size_t ring_pages_per_stream = pages_ahead + 4;
+constexpr double stale_seconds = 30;
+constexpr std::size_t most_pages_searched = 16;
+
+bool decode(ReaderPool& readers, ChunkStore::View chunks, const Asset& asset, std::size_t number, Page& page) {
+    const std::int64_t first = asset.start_of(number);
+    return readers.reader_for(*asset.clip, first)
+        .read(*asset.clip, chunks, first, asset.start_of(number + 1) - first, page.memory);
+}
+
+void vacate(Page& page) {
+    if (Asset* asset = std::exchange(page.asset, nullptr)) asset->pages[page.number] = nullptr;
+}
+
+}  // namespace
+
+std::shared_ptr<Asset> AssetStore::add(const std::shared_ptr<const Clip>& clip) {
+    const auto asset = std::make_shared<Asset>();
+    asset->clip = asset->source = clip;
+    if (clip->codec) {
+        asset->page_frames = static_cast<std::int64_t>(Page::bytes / frame_bytes(clip->facts.storage));
+        asset->pages.resize(asset->page_of(clip->facts.frames - 1) + 1);
+        asset->chunks.resize(clip->streams() ? clip->chunks.size() : 0);
+        asset->workers_chunks = asset->chunks;
+        std::weak_ptr<Decoders>& known = decoders_[{clip->codec->format, clip->codec->setup}];
+        asset->decoders = known.lock();
+        if (!asset->decoders) known = asset->decoders = std::make_shared<Decoders>(clip->codec);
+    }
+    assets_.emplace(clip->identity, asset);
+    compressed_ += clip->codec ? 1 : 0;
+    pages_in_all_ += asset->pages.size();
+    bytes_held_ += clip->held.size();
+    return asset;
+}
+
+void AssetStore::make_room(std::span<const std::shared_ptr<Asset>> assets, std::size_t streams) {
+    for (const auto& asset : assets) {
+        if (!asset->decoders) continue;
+        // One to spare, for a pass that starts while the last still rings.
+        const std::size_t wanted = std::min(static_cast<std::size_t>(asset->decoders.use_count()) + 1, streams);
+        asset->decoders->audio_threads.fill(*asset->decoders->codec, wanted);
+        asset->decoders->wanted = std::max(asset->decoders->wanted.load(), wanted);
+    }
+    // In doublings, so that file after file does not make block after block.
+    const std::size_t cached = cache_.size();
+    if (cached < std::min(pages_in_all_, cache_pages_))
+        cache_.reserve(std::min(std::max(pages_in_all_, 2 * cached), cache_pages_), Page::bytes);
+    ring_.reserve(std::min(streams, 2 * compressed_) * ring_pages_per_stream, Page::bytes);
+    chunks_.reserve(assets, streams);
+}
+
+std::vector<std::shared_ptr<Asset>> AssetStore::acquire(std::span<const std::shared_ptr<const Clip>> clips,
+                                                        std::size_t streams) {
+    std::vector<std::shared_ptr<Asset>> assets;
+    assets.reserve(clips.size());
+    {
+        const std::scoped_lock lock{index_lock_};
+        for (const auto& clip : clips) {
+            const auto known = assets_.find(clip->identity);
+            assets.push_back(known != assets_.end() ? known->second : add(clip));
+        }
+        make_room(assets, streams);
+    }
+    for (std::size_t index = 0; index < clips.size(); ++index) {
+        if (!clips[index]->streams()) continue;
+        const std::scoped_lock lock{working_};
+        assets[index]->source = clips[index];
+    }
+    return assets;
+}
+
+void AssetStore::sweep() {
+    std::vector<std::shared_ptr<Asset>> unused;
+    const std::scoped_lock lock{index_lock_};
+    std::erase_if(assets_, [&](const auto& entry) {
+        const std::shared_ptr<Asset>& asset = entry.second;
+        if (asset.use_count() > 1 || asset->orders.load(std::memory_order_acquire) > 0) return false;
+        compressed_ -= asset->decoders ? 1 : 0;
+        pages_in_all_ -= asset->pages.size();
+        bytes_held_ -= asset->clip->held.size();
+        unused.push_back(asset);
+        return true;
+    });
+    std::erase_if(decoders_, [](const auto& entry) { return entry.second.expired(); });
+}
+
+void AssetStore::release(Asset& asset) {
+    if (--asset.users > 0) return;
+    for (Page* page : asset.pages) {
+        if (page != nullptr) vacate(*page);
+    }
+    ChunkStore::release(asset);
+}
+
+// Pages that came first stay, because evicting the oldest would evict a long loop just before each pass needs it.
+Page& AssetStore::page_to_reuse() {
+    if (Page* fresh = cache_.take_new()) {
+        fresh->cached = true;
+        return *fresh;
+    }
+    for (std::size_t searched = 0; searched < std::min(cache_.used(), most_pages_searched); ++searched) {
+        Page& page = cache_.next_used();
+        if (!page.busy && (page.asset == nullptr || now_ - page.asset->last_used > stale_seconds)) return page;
+    }
+    if (Page* fresh = ring_.take_new()) return *fresh;
+    while (true) {
+        if (Page& page = ring_.next_used(); !page.busy) return page;
+    }
+}
+
+Page& AssetStore::claim(Asset& asset, std::size_t number) {
+    Page& page = page_to_reuse();
+    vacate(page);
+    if (Page* late = asset.pages[number]) vacate(*late);
+    page.asset = &asset;
+    page.number = number;
+    return *(asset.pages[number] = &page);
+}
+
+void AssetStore::collect() {
+    queue_.collect([](Page& page) { vacate(page); });
+}
+
+bool AssetStore::is_decoded(const Asset& asset, std::size_t number) {
+    Page* const& page = asset.pages[number];
+    if (page != nullptr && page->busy) collect();
+    return page != nullptr && !page->busy;
+}
+
+bool AssetStore::can_decode(const Asset& asset, std::size_t number) {
+    return !asset.clip->streams() || chunks_.has(asset, asset.start_of(number), asset.start_of(number + 1));
+}
+
+Samples AssetStore::read_page(Asset& asset, std::int64_t frame) {
+    asset.last_used = now_;
+    const std::size_t number = asset.page_of(frame);
+    if (!is_decoded(asset, number)) {
+        if (Page* late = asset.pages[number]) late->overtaken.store(true, std::memory_order_relaxed);
+        decode(asset.decoders->audio_threads, {asset, false}, asset, number, claim(asset, number));
+        ++on_the_spot_;
+    }
+    const Storage storage = asset.clip->facts.storage;
+    return {asset.pages[number]->memory + bytes_in(frame - asset.start_of(number), storage),
+            asset.start_of(number + 1) - frame, storage};
+}
+
+Samples AssetStore::read_stream(Asset& asset, std::int64_t frame) {
+    const std::size_t page = asset.page_of(frame);
+    const auto playable = [&](std::size_t which) { return is_decoded(asset, which) || can_decode(asset, which); };
+    const std::int64_t end = asset.start_of(page + 1);
+    for (int attempt = 0; waits_ && attempt < 2 && !playable(page); ++attempt) {
+        // The moment moves on a little, so that all else counts as older.
+        now_ += 1e-9;
+        chunks_.want(asset, asset.start_of(page), end, now_);
+        work();
+    }
+    if (!playable(page)) {
+        if (asset.dropout.miss(frame, now_)) ++dropouts_;
+        scratch_.fill(0);
+        return {reinterpret_cast<const std::byte*>(scratch_.data()), Dropout::ramp, Storage::floats};
+    }
+    const bool near_end = end - frame <= Dropout::ramp;
+    if (!waits_ && near_end && end < asset.clip->facts.frames && !playable(page + 1)) asset.dropout.foresee(end, now_);
+    Samples samples = read_page(asset, frame);
+    // It stops in time to see whether the next page has come.
+    if (!near_end) samples.frames -= Dropout::ramp;
+    return asset.dropout.shape(samples, frame, now_, scratch_);
+}
+
+Samples AssetStore::read(Asset& asset, std::int64_t frame) {
+    const Clip& clip = *asset.clip;
+    if (asset.page_frames == 0)
+        return {clip.held.data() + bytes_in(frame, clip.facts.storage), clip.facts.frames - frame, clip.facts.storage};
+    return clip.streams() ? read_stream(asset, frame) : read_page(asset, frame);
+}
+
+bool AssetStore::fetch(Asset& asset, std::int64_t frame, std::int64_t end) {
+    const auto ahead = static_cast<std::int64_t>(ChunkStore::seconds_ahead * asset.clip->facts.rate);
+    // One page more than is played, because reading looks for the next page before it ends one.
+    const std::size_t stop = std::min(asset.page_of(std::min(end, frame + ahead)) + 2, asset.pages.size());
+    const auto stays = [](const Page* page) { return page != nullptr && page->cached && !page->busy; };
+    std::size_t number = asset.page_of(frame);
+    while (number < stop && stays(asset.pages[number])) ++number;
+    return number < stop && chunks_.want(asset, asset.start_of(number), asset.start_of(stop), now_);
+}
+
+bool AssetStore::expect(Asset& asset, std::int64_t frame, std::int64_t end) {
+    end = std::min(end, asset.clip->facts.frames);
+    if (asset.page_frames == 0 || frame >= end) return false;
+    asset.last_used = now_;
+    const auto pages = std::span{asset.pages}.first(asset.page_of(end - 1) + 1);
+    const std::size_t first = asset.page_of(frame);
+    if (!std::ranges::contains(pages.subspan(first, std::min(pages_in_hand + 1, pages.size() - first)), nullptr))
+        return false;
+    collect();
+    // Some of the ring is always left for the audio thread.
+    const std::size_t most_busy = std::min(ring_.size() - pages_in_hand, WorkQueue<Page>::capacity);
+    const std::size_t busy_before = queue_.busy();
+    const std::size_t stop = std::min(pages.size(), first + pages_ahead);
+    for (std::size_t number = first; number < stop && queue_.busy() < most_busy; ++number) {
+        if (pages[number] != nullptr) continue;
+        if (!can_decode(asset, number)) break;
+        Page& page = claim(asset, number);
+        page.overtaken.store(false, std::memory_order_relaxed);
+        queue_.order(page);
+    }
+    return queue_.busy() > busy_before;
+}
+
+void AssetStore::work() {
+    const std::scoped_lock lock{working_};
+    chunks_.work();
+    queue_.work([](Page& page, const Asset& asset, std::size_t number) {
+        if (page.overtaken.load(std::memory_order_relaxed)) return false;
+        try {
+            Decoders& decoders = *asset.decoders;
+            decoders.workers.fill(*decoders.codec, decoders.wanted);
+            return decode(decoders.workers, {asset, true}, asset, number, page);
+        } catch (const std::bad_alloc&) {
+            // The audio thread has a decoder of its own, and will decode the page when it gets there.
+            return false;
+        }
+    });
+}
+
+}  // namespace attacca

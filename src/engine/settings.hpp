@@ -1,0 +1,22 @@
+#pragma once
+
+#include <memory>
+#include "assets/asset_store.hpp"
+#include "base/files.hpp"
+#include "time/frame.hpp"
+
+namespace attacca {
+
+struct Settings {
+    Clock clock;
+    std::uint64_t seed = 0;
+    std::size_t cache_bytes = 0;
+    bool own_thread = true;
+    bool meters = false;
+    bool record = false;
+    OpenFile open = open_on_disk;
+    // A store that no other engine is using, with what it has decoded. Without it the engine makes its own.
+    std::shared_ptr<AssetStore> store{};
+};
+
+}  // namespace attacca
