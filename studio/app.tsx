@@ -57,7 +57,9 @@ function Desk({ backend, model, status, lost }: { backend: Backend; model: Model
     );
   const send = (...commands: Command[]) => {
     if (commands.some(({ type }) => ["state", "push", "pop", "event", "seek"].includes(type))) moves.current++;
-    attempt(backend.send(commands.map((command) => (ofOnePlayer.has(command.type) ? { ...command, player } : command))));
+    attempt(
+      backend.send(commands.map((command) => (ofOnePlayer.has(command.type) ? { ...command, player } : command))),
+    );
   };
   const start = (state: string) => {
     moves.current++;

@@ -92,7 +92,15 @@ export interface Status {
 }
 
 export interface Audit {
-  findings: { file: string; kind: string; severity: string; message: string; advice: string; line: number; playable: boolean }[];
+  findings: {
+    file: string;
+    kind: string;
+    severity: string;
+    message: string;
+    advice: string;
+    line: number;
+    playable: boolean;
+  }[];
   states: { name: string; lufs: number | null; true_peak: number | null }[];
 }
 

@@ -14,7 +14,9 @@ const octaves = 2;
 
 /** The player that the page follows, and what can be done to it in any score. */
 export function Moves({ contract, music, pushing, setPushing, choosePlayer, send }: Props) {
-  const pushed = music.pushed.filter((name) => contract.states.find((state) => state.name === name)?.player === music.player);
+  const pushed = music.pushed.filter(
+    (name) => contract.states.find((state) => state.name === name)?.player === music.player,
+  );
   return (
     <>
       {music.players.length > 1 && (
@@ -22,7 +24,12 @@ export function Moves({ contract, music, pushing, setPushing, choosePlayer, send
           <h2>Players</h2>
           <div class="buttons">
             {music.players.map(({ player, state }) => (
-              <button key={player} aria-label={player} aria-pressed={player === music.player} onClick={() => choosePlayer(player)}>
+              <button
+                key={player}
+                aria-label={player}
+                aria-pressed={player === music.player}
+                onClick={() => choosePlayer(player)}
+              >
                 <span>
                   {player}: {state || "silent"}
                 </span>
@@ -34,7 +41,12 @@ export function Moves({ contract, music, pushing, setPushing, choosePlayer, send
       <section aria-label="Moves" class="parameters">
         <h2>Moves</h2>
         <div class="buttons">
-          <button aria-label="Push" aria-pressed={pushing} title="Then press a state" onClick={() => setPushing(!pushing)}>
+          <button
+            aria-label="Push"
+            aria-pressed={pushing}
+            title="Then press a state"
+            onClick={() => setPushing(!pushing)}
+          >
             <span>{pushing ? "Push which state?" : "Push"}</span>
           </button>
           <button aria-label="Pop" disabled={pushed.length === 0} onClick={() => send({ type: "pop" })}>

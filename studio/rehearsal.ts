@@ -32,7 +32,9 @@ export function situation(music: Snapshot, { ducks, targets }: Held, state: stri
     ...music.players
       .filter((other) => other.player !== music.player && other.state)
       .map((other): Command => ({ type: "state", name: other.state })),
-    ...music.players.filter(({ speed }) => speed !== 1).map(({ player, speed }): Command => ({ type: "speed", value: speed, player })),
+    ...music.players
+      .filter(({ speed }) => speed !== 1)
+      .map(({ player, speed }): Command => ({ type: "speed", value: speed, player })),
     ...(state ? [{ type: "state", name: state } as const] : []),
   ];
 }

@@ -14,7 +14,11 @@ export interface Options extends Settings {
 const gestures = ["pointerup", "keydown"];
 const prepared = new WeakMap<BaseAudioContext, Promise<void>>();
 const decoded = (bytes?: Bytes) => new TextDecoder().decode(bytes);
-const encoded = (command: Command) => ({ ...command, name: new TextEncoder().encode(command.name), player: new TextEncoder().encode(command.player) });
+const encoded = (command: Command) => ({
+  ...command,
+  name: new TextEncoder().encode(command.name),
+  player: new TextEncoder().encode(command.player),
+});
 
 async function fetched(address: URL): Promise<ArrayBuffer> {
   const response = await fetch(address);
@@ -113,7 +117,13 @@ export class Music extends Commands {
   private hear(notice: Notice): void {
     if ("event" in notice) {
       const { event, time } = notice;
-      this.onEvent?.({ ...event, type: decoded(event.type) as EventType, name: decoded(event.name), player: decoded(event.player), time });
+      this.onEvent?.({
+        ...event,
+        type: decoded(event.type) as EventType,
+        name: decoded(event.name),
+        player: decoded(event.player),
+        time,
+      });
     } else if ("refusal" in notice) {
       const { refusal } = notice;
       this.waiting.shift()?.reject(new Error(typeof refusal === "string" ? refusal : decoded(refusal)));

@@ -9,7 +9,19 @@ declare function registerProcessor(name: string, processor: unknown): void;
 
 // Half of the engine's queue.
 const mostUnrendered = 1024;
-const settings = new Set(["state", "set", "tag", "untag", "key", "volume", "mute", "unmute", "lowpass", "highpass", "speed"]);
+const settings = new Set([
+  "state",
+  "set",
+  "tag",
+  "untag",
+  "key",
+  "volume",
+  "mute",
+  "unmute",
+  "lowpass",
+  "highpass",
+  "speed",
+]);
 
 class Processor extends AudioWorkletProcessor {
   private core?: Core;
