@@ -17,6 +17,7 @@ public:
         if (!paced_) config.flags |= ATTACCA_NO_THREAD;
         if (workload.option == "no-cache") config.flags |= ATTACCA_NO_CACHE;
         engine_ = *attacca::Engine::create(*score, config);
+        engine_.set_speed(workload.speed);
     }
 
     [[nodiscard]] std::string version() const override { return attacca_version(); }

@@ -82,11 +82,11 @@ void measure(const std::string& mixer, const bench::Workload& workload, int seco
 int main(int count, char** arguments) {
     try {
         const std::vector<std::string> words(arguments + 1, arguments + count);
-        if (words.size() < 7)
-            throw std::runtime_error{"usage: attacca_bench MIXER OPTION SECONDS BLOCK PACED AUDIBLE FILE..."};
+        if (words.size() < 8)
+            throw std::runtime_error{"usage: attacca_bench MIXER OPTION SECONDS BLOCK PACED AUDIBLE SPEED FILE..."};
         measure(
             words[0],
-            {{words.begin() + 6, words.end()}, std::stoul(words[5]), words[1], std::stoi(words[3]), words[4] == "1"},
+            {{words.begin() + 7, words.end()}, std::stoul(words[5]), words[1], std::stoi(words[3]), words[4] == "1", std::stod(words[6])},
             std::stoi(words[2]));
         return 0;
     } catch (const std::exception& error) {

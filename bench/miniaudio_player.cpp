@@ -15,8 +15,9 @@ public:
         config.channels = 2;
         config.sampleRate = rate;
         if (ma_engine_init(&config, &engine_) != MA_SUCCESS) throw std::runtime_error{"miniaudio did not start"};
-        // Music needs neither of these, and both cost time.
-        ma_uint32 flags = MA_SOUND_FLAG_NO_SPATIALIZATION | MA_SOUND_FLAG_NO_PITCH;
+        // Both cost time even when they are not used.
+        ma_uint32 flags = MA_SOUND_FLAG_NO_SPATIALIZATION;
+        if (workload.speed == 1) flags |= MA_SOUND_FLAG_NO_PITCH;
         if (workload.option == "decoded") flags |= MA_SOUND_FLAG_DECODE;
         for (std::size_t index = 0; index < sounds_.size(); ++index) {
             ma_sound* sound = &sounds_[index];
@@ -24,6 +25,7 @@ public:
                 MA_SUCCESS) {
                 throw std::runtime_error{"miniaudio cannot load " + workload.files[index]};
             }
+            ma_sound_set_pitch(sound, static_cast<float>(workload.speed));
             ma_sound_set_looping(sound, MA_TRUE);
             if (index >= audible_) ma_sound_set_volume(sound, 0);
             ma_sound_start(sound);

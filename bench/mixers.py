@@ -18,6 +18,7 @@ WORKLOADS = [
     Workload(8, 8, "Vorbis"),
     Workload(8, 8, rate=44100),
 ]
+SPEEDS = [Workload(8, 8, speed=0.5), Workload(8, 8, speed=1.25), Workload(1, 1, speed=0.8)]
 MIXERS = {
     "Attacca": ("attacca", "default"),
     "Attacca, no cache": ("attacca", "no-cache"),
@@ -53,12 +54,12 @@ def warm_memory(gigabytes: int = 1) -> None:
         memory[:: mmap.PAGESIZE] = bytes(len(memory) // mmap.PAGESIZE)
 
 
-def measure(name: str, files: list[Path], audible: int, block: int = 512, paced: bool = False) -> Cost:
+def measure(name: str, files: list[Path], audible: int, block: int = 512, paced: bool = False, speed: float = 1) -> Cost:
     # The current OpenAL Soft, if scripts/bench could fetch one, takes the place of the system's.
     environment = {"LD_LIBRARY_PATH": str(ROOT / "build/peers/openal/lib")} if name == "OpenAL Soft" else {}
     if not paced:
         warm_memory()
-    command = [BIN / "attacca_bench", *MIXERS[name], SECONDS, block, int(paced), audible, *files]
+    command = [BIN / "attacca_bench", *MIXERS[name], SECONDS, block, int(paced), audible, speed, *files]
     return Cost(**json.loads(output(*command, environment=environment)))
 
 
@@ -86,14 +87,17 @@ def check_levels(workload: Workload, costs: dict[str, Cost]) -> None:
             raise SystemExit(f"{name} played {workload.title} at {cost.level:.1f} dB, the others at {middle:.1f} dB")
 
 
-def flat_out(runs: int) -> dict[str, dict[str, Cost]]:
+def flat_out(runs: int, workloads: list[Workload]) -> dict[str, dict[str, Cost]]:
     """The median run of each mixer. They take turns, so that a busy spell falls on all alike."""
     columns = ["CPU, µs a second", "Of that, loading", "Times Attacca's", "Peak memory, MB"]
     heading("Beside other mixers", "Workload", "Mixer", *columns, texts=2)
     results = {}
-    for workload in WORKLOADS:
+    for workload in workloads:
         files = entrants(workload)
-        rounds = [{name: measure(name, files[name], workload.audible) for name in files} for _ in range(runs)]
+        rounds = [
+            {name: measure(name, files[name], workload.audible, speed=workload.speed) for name in files}
+            for _ in range(runs)
+        ]
         costs = results[workload.title] = {name: median([each[name] for each in rounds]) for name in files}
         check_levels(workload, costs)
         for name, cost in costs.items():

@@ -66,11 +66,14 @@ class Workload:
     audible: int
     kind: str = "PCM"
     rate: int = 48000
+    speed: float = 1
 
     @property
     def title(self) -> str:
         audible = f", {self.audible} audible" if self.audible < self.stems else ""
-        return f"{self.stems} {self.kind} stems{audible}{', 44.1 to 48 kHz' if self.rate != 48000 else ''}"
+        rate = ", 44.1 to 48 kHz" if self.rate != 48000 else ""
+        speed = f", at speed {self.speed}" if self.speed != 1 else ""
+        return f"{self.stems} {self.kind} stems{audible}{rate}{speed}"
 
     def files(self) -> list[Path]:
         return [stem(number, self.kind, self.rate) for number in range(self.stems)]

@@ -22,10 +22,11 @@ constexpr int frames_in_buffer = 8192;
 // OpenAL decodes nothing itself: PCM goes into one buffer, and Vorbis is streamed through a queue.
 class Source {
 public:
-    explicit Source(const std::string& path) {
+    Source(const std::string& path, double speed) {
         alGenSources(1, &id_);
         alSourcei(id_, AL_DIRECT_CHANNELS_SOFT, AL_TRUE);
         alSourcef(id_, AL_GAIN, 0);
+        alSourcef(id_, AL_PITCH, static_cast<float>(speed));
         if (path.ends_with(".ogg")) {
             open_stream(path);
         } else {
@@ -105,7 +106,7 @@ public:
         context_ = alcCreateContext(device_, attributes.data());
         if (alcMakeContextCurrent(context_) == ALC_FALSE || context_ == nullptr)
             throw std::runtime_error{"OpenAL did not start"};
-        for (const std::string& path : workload.files) sources_.emplace_back(path);
+        for (const std::string& path : workload.files) sources_.emplace_back(path, workload.speed);
     }
 
     ~OpenAlPlayer() override {

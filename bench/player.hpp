@@ -23,6 +23,7 @@ struct Workload {
     int block = 0;
     // In real time.
     bool paced = false;
+    double speed = 1;
 };
 
 // Loops the files together.

@@ -11,8 +11,9 @@ from music import ROOT
 
 
 def main() -> None:
-    parts: dict[str, Callable[[], None]] = {
-        "mixers": lambda: mixers.draw(mixers.flat_out(options.runs), ROOT / "build/performance.png"),
+    parts: dict[str, Callable[[], object]] = {
+        "mixers": lambda: mixers.draw(mixers.flat_out(options.runs, mixers.WORKLOADS), ROOT / "build/performance.png"),
+        "speed": lambda: mixers.flat_out(options.runs, mixers.SPEEDS),
         "paced": mixers.in_real_time,
         "light": formats.light_codec,
         "formats": formats.playing,

@@ -96,7 +96,8 @@ class Command:
 def read_command(number: int, word: str, keys: dict[str, Any]) -> Command:
     call = keys.get("call", word) or ""
     arguments = [Argument(**each) for each in keys["arguments"]]
-    return Command(number, word, **{"godot": call, "constant": word, **keys, "call": call, "arguments": arguments})
+    fields: dict[str, Any] = {"godot": call, "constant": word, **keys, "call": call, "arguments": arguments}
+    return Command(number, word, **fields)
 
 
 COMMANDS = [read_command(number, *entry) for number, entry in enumerate(table("commands").items())]

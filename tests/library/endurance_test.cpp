@@ -2,10 +2,6 @@
 #include <cstdlib>
 #include <random>
 
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
-
 #include "rig.hpp"
 
 namespace rig {
@@ -21,15 +17,6 @@ protected:
         write("b.ogg", tones(std::llround(2 * odd_bar)));
         write("c.flac", noise(std::llround(2 * odd_bar * 44100 / rate), 3), 44100);
         write("hit.wav", noise(beat, 4));
-    }
-
-    // Only glibc tells, so elsewhere the tests watch the timing alone.
-    static std::size_t heap_in_use() {
-#ifdef __GLIBC__
-        return mallinfo2().uordblks + mallinfo2().hblkhd;
-#else
-        return 0;
-#endif
     }
 
     // Returns how far the worst of the bars so far was from its exact time.
@@ -101,7 +88,6 @@ TEST_F(Endurance, RandomCommandsLeaveTheGridExactAndMemoryFlat) {
     const std::size_t late_heap = heap_in_use();
     EXPECT_LE(follow_bars(engine), 0.5 + 1e-3);
     EXPECT_NEAR(bars, engine.position().frame / odd_bar, 1);
-    // A reload that is under way holds a second cache.
     EXPECT_LE(late_heap, early_heap + 5000000);
     RecordProperty("early_heap", std::to_string(early_heap));
     RecordProperty("late_heap", std::to_string(late_heap));

@@ -46,6 +46,27 @@ TEST_P(FormatOne, TheSavedStateIsRestored) {
     EXPECT_NEAR(music["seconds"], 0.31, 0.005);
 }
 
+// Each was saved in the middle of the cues, and has the events of the five seconds that followed.
+TEST_P(FormatOne, SavesOfEveryFormatGoOnAsTheyDid) {
+    for (const char* path : {FIXTURES "/1/saves.jsonl", FIXTURES "/2/saves.jsonl"}) {
+        std::ifstream lines{path};
+        int count = 0;
+        for (std::string line; std::getline(lines, line); ++count) {
+            const auto sample = nlohmann::json::parse(line);
+            engine = *attacca::Engine::create(*score, {.rate = fixture_rate, .flags = ATTACCA_NO_THREAD});
+            const auto restored = engine.restore(sample["save"].get<std::string>().c_str());
+            ASSERT_TRUE(restored);
+            EXPECT_EQ(restored.message(), "");
+            nlohmann::json heard = nlohmann::json::array();
+            for (const Heard& event : listen(engine, 5 * fixture_rate).events) {
+                if (event.frame > 0) heard.push_back({event.frame, event.type, event.name});
+            }
+            EXPECT_EQ(heard, sample["events"]) << path << ":" << count + 1;
+        }
+        EXPECT_GT(count, 3) << path;
+    }
+}
+
 INSTANTIATE_TEST_SUITE_P(ScoreAndBank, FormatOne, testing::Values("score.toml", "music.bank"));
 
 }  // namespace

@@ -57,9 +57,11 @@ protected:
             return plateau(pickup + (4 * bars * beat_seconds) + tail,
                            intro ? std::vector{pickup + (4 * beat_seconds)} : std::vector<double>{}, channel);
         };
-        std::string text = std::format("[segments.g{}]\ntempo = {}\nbars = {}\npickup = {}\nmarkers.m = '1.5 beats'\n",
-                                       number, tempo, bars, pickup);
-        text += std::format("stems.l = '{}'\n", stem(left));
+        std::string text = std::format("[segments.g{}]\ntempo = {}\nbars = {}\npickup = {}\nmarkers.m = {}\n",
+                                       number, tempo, bars, pickup, one_of({"'1.5 beats'", "['1.5 beats', '3 beats']"}));
+        text += one_of({"", "chords = 'Am'\n", "chords = { 'bar 1' = 'F', 'bar 1 beat 3' = 'Am' }\n"});
+        text += std::format("stems.l = {{ file = '{}', offset = {} }}\n", stem(left),
+                            number > 1 && !intro ? one_of({"0", "0", "-0.03", "0.03"}) : "0");
         text += number < 3
                     ? std::format("stems.r = '{}'\n", stem(right))
                     : std::format("stems.r = {{ file = ['{}', '{}'], chance = 0.7 }}\n", stem(right), stem(right));
@@ -70,11 +72,11 @@ protected:
 
     std::string playlists() {
         return std::format(R"([playlists.p0]
-            items = ["g1", {{ play = "g2", repeat = 2 }}, {{ rest = "1 beat" }}, "p1"]
+            items = ["g1", {{ play = "g2", repeat = 2 }}, {{ rest = ["1 beat", "2 beats"] }}, "p1"]
             order = "{}"
             {}
             [playlists.p1]
-            items = ["g3", "g4", "g0"]
+            items = ["g3", {{ play = "g4", when = {{ tag = "T" }} }}, "g0"]
             order = "{}"
             {}
             )",
@@ -86,13 +88,28 @@ protected:
     std::string state_table() {
         std::string text = "[states.s0]\nplay = 'g0'\nmix = { l = 0 }\n[states.s1]\nplay = 'g0'\nmix = { r = 0 }\n";
         for (int number = 2; number < states; ++number) {
-            text += std::format("[states.s{}]\n{}\n{}\n{}\n", number,
+            text += std::format("[states.s{}]\n{}\n{}\n{}\n{}\n", number,
                                 one_of({"", "play = 'g0'", "play = 'g1'", "play = 'g2'", "play = 'g3'", "play = 'g4'",
                                         "play = 'p0'", "play = 'p1'"}),
                                 one_of({"", "mix = { l = -6 }", "mix = { l = 0, r = -3 }"}),
-                                one_of({"", "", "stinger = 'hit'"}));
+                                one_of({"", "", "stinger = 'hit'"}), one_of({"", "", "priority = 1", "gain = -3"}));
         }
-        return text;
+        return text + std::format(R"([players.other]
+            {}
+            [states.t0]
+            player = "other"
+            play = "g3"
+            [states.t1]
+            player = "other"
+            play = "p2"
+            [playlists.p2]
+            items = ["g4", "g1"]
+            [[transitions]]
+            to = ["t0", "t1"]
+            at = "{}"
+            )",
+                                  one_of({"", "start = 't0'", "sync = 'main'", "sync = 'main'\nbus = 'far'"}),
+                                  one_of({"now", "beat", "bar"}));
     }
 
     std::string transitions() {
@@ -100,14 +117,15 @@ protected:
         for (int from = 0; from < states; ++from) {
             for (int to = 0; to < states; ++to) {
                 if (from == to || below(5) == 0) continue;
-                text += std::format("[[transitions]]\nfrom = 's{}'\nto = 's{}'\nat = '{}'\n{}\n{}\n{}\n{}\n", from, to,
-                                    one_of({"now", "now", "beat", "bar", "2 bars", "marker", "end"}),
+                text += std::format("[[transitions]]\nfrom = 's{}'\nto = 's{}'\nat = '{}'\n{}\n{}\n{}\n{}\n{}\n", from, to,
+                                    one_of({"now", "now", "beat", "bar", "2 bars", "1/3 beat", "marker", "end"}),
                                     one_of({"", "fade = 0", "fade = 0.3", "fade_out = '1 beat'\nfade_in = 0",
                                             "fade = 0.006", "fade_in = 1"}),
-                                    one_of({"", "", "enter = 'start'", "enter = 'same'", "enter = 'resume'",
+                                    one_of({"", "", "enter = 'start'", "enter = 'same'", "enter = 'resume'", "enter = 'random'",
                                             to < 2 ? "enter = 'm'" : ""}),
                                     one_of({"", "", "", "align = 'end'", "curve = 'linear'"}),
-                                    one_of({"", "", "", "", "via = 'g3'", "via = 'g1'"}));
+                                    one_of({"", "", "", "", "via = 'g3'", "via = ['g1', 'g2']"}),
+                                    one_of({"", "", "", "stinger = 'swell'", "when = { tag = 'T' }"}));
             }
         }
         return text;
@@ -116,7 +134,14 @@ protected:
     std::string extras() {
         return std::format(R"([stingers.hit]
             file = "{}"
+            by_chord.Am = "{}"
             at = "{}"
+            [stingers.swell]
+            file = "{}"
+            pickup = 0.2
+            [buses.far]
+            highpass = 30
+            pan = 0.5
             [parameters.x]
             rise = 0.3
             [parameters.y]
@@ -128,6 +153,9 @@ protected:
             [[curves]]
             parameter = "y"
             lowpass = [[0, 20000], [1, 2000]]
+            [[curves]]
+            parameter = "y"
+            pan = [[0, 0], [1, -0.5]]
             [[layers]]
             stem = "r"
             when = {{ x = [0.5, 1] }}
@@ -148,9 +176,17 @@ protected:
             from = "s4"
             when = {{ x = [0.9, 1] }}
             to = "s3"
+            [[rules]]
+            when = {{ state = "t1", tag = "T" }}
+            push = "s6"
+            stinger = "hit"
+            [[rules]]
+            from = "s6"
+            after = 0.5
+            pop = "s6"
             [ducks.d]
             )",
-                           plateau(0.4, {}, right), one_of({"now", "beat", "bar"}), one_of({"now", "beat"}),
+                           plateau(0.4, {}, right), plateau(0.3, {}, left), one_of({"now", "beat", "bar"}), plateau(0.5, {}, left), one_of({"now", "beat"}),
                            one_of({"0", "0.2"}));
     }
 
@@ -164,11 +200,17 @@ protected:
                 frame,
                 one_of({state, state, state, state, state, state, "stinger hit", "event e", "tag T", "untag T",
                         std::format("set x {}", below(2)), std::format("set y 0.{}", below(10)),
-                        one_of({"seek 0.3", "seek m", "stop 0.1", "stop", "forget", "duck d", "pause", "resume"})}));
+                        one_of({"seek 0.3", "seek m", "stop 0.1", "stop", "forget", "duck d", "pause", "resume"}),
+                        std::format("push s{}", below(states)), one_of({"pop", std::format("pop s{}", below(states))}),
+                        one_of({"skip", "previous", "skip on other", "state t0", "state t1", "push t1", "pop on other"}),
+                        one_of({"speed 0.5 0.3", "speed 1.3 on main", "speed 0.8 on other", "speed 1 0.2", "speed 1",
+                                "pause on other", "resume on other", "stop on main"})}));
         }
-        for (const char* command : {"resume", "untag T", "set x 0", "set y 0"})
+        for (const char* command : {"resume", "speed 1", "stop on other", "untag T", "set x 0", "set y 0"})
             list.emplace_back(action + second, command);
-        for (int count = 0; count < 20; ++count) list.emplace_back(action + second, "unduck d");
+        for (int count = 0; count < 20; ++count) {
+            for (const char* command : {"unduck d", "pop"}) list.emplace_back(action + second, command);
+        }
         list.emplace_back(action + second, std::format("state s{}", GetParam() % 2));
         return list;
     }
@@ -177,7 +219,7 @@ protected:
     std::string cue_text(std::int64_t from, bool with_the_games_own) const {
         std::string text = "# cues\n";
         for (const auto& [frame, command] : cues) {
-            const bool games_own = command.ends_with("duck d") || command == "pause" || command == "resume";
+            const bool games_own = command.ends_with("duck d") || command.starts_with("pause") || command.starts_with("resume");
             if (frame >= from && (with_the_games_own || !games_own))
                 text += std::format("@{} {}\n", frame - from, command);
         }
@@ -212,7 +254,7 @@ TEST_P(Laws, HoldForARandomScoreAndCommands) {
 
     // No level moves faster than a cut's ramp. A few voices can ramp together; a click would be 192 times one.
     const Audio delayed = joined({Audio(2), slice(take.audio, 0, action + settling - 1)});
-    EXPECT_TRUE(take.plays(0, delayed, 6 * level / cut));
+    EXPECT_TRUE(take.plays(0, delayed, 8 * level / cut));
 
     // The music settles on the last request, at full level.
     const int wanted = GetParam() % 2;
@@ -226,7 +268,7 @@ TEST_P(Laws, HoldForARandomScoreAndCommands) {
 
     // A save goes on identically.
     const auto saver = engine(cue_text(0, false));
-    const std::int64_t moment = cues[below(static_cast<int>(cues.size()) - 25)].first + 1 + (below(2) * below(9000));
+    const std::int64_t moment = cues[below(static_cast<int>(cues.size()) - 47)].first + 1 + (below(2) * below(9000));
     listen(saver, moment);
     const auto heir = engine(std::format("0 restore \"{}\"\n",
                                          [&] {

@@ -4,10 +4,15 @@
 
 #include <algorithm>
 #include <cmath>
+#include <complex>
 #include <cstdio>
 #include <format>
 #include <numbers>
 #include <random>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 namespace rig {
 namespace {
@@ -123,6 +128,32 @@ double rms(const Audio& audio) {
 
 double db(double gain) { return 20 * std::log10(std::max(std::abs(gain), 1e-12)); }
 
+Audio side(const Audio& audio, int channel) {
+    return made_of(std::ssize(audio) / 2,
+                   [&](double frame, int) { return audio[(2 * static_cast<std::size_t>(frame)) + channel]; });
+}
+
+double impurity(const Audio& audio, double hertz) {
+    const double step = 2 * std::numbers::pi * hertz / rate;
+    const std::int64_t frames = std::ssize(audio) / 2;
+    std::complex<double> amplitude;
+    for (std::int64_t frame = 0; frame < frames; ++frame) {
+        amplitude += std::polar(2.0 / static_cast<double>(frames), -step * static_cast<double>(frame)) *
+                     double{audio[2 * frame]};
+    }
+    const Audio pure =
+        made_of(frames, [&](double frame, int) { return (amplitude * std::polar(1.0, step * frame)).real(); });
+    return db(rms(summed(scaled(pure, -1), side(audio, left))) / rms(pure));
+}
+
+std::size_t heap_in_use() {
+#ifdef __GLIBC__
+    return mallinfo2().uordblks + mallinfo2().hblkhd;
+#else
+    return 0;
+#endif
+}
+
 int rounds() {
     const char* given = std::getenv("ATTACCA_ROUNDS");
     return given != nullptr ? std::stoi(given) : 40;
@@ -166,7 +197,7 @@ Take listen(const attacca::v1::Engine& engine, std::int64_t frames, int block) {
         EXPECT_EQ(engine.render(std::span{take.audio}.subspan(2 * done, 2 * count)), ATTACCA_OK);
         done += count;
         while (const auto event = engine.poll_event()) {
-            take.events.push_back({attacca_event_type_name(event->type), event->name, event->frame});
+            take.events.push_back({attacca_event_type_name(event->type), event->name, event->frame, event->player});
         }
     }
     return take;

@@ -40,6 +40,13 @@ float largest_step(const Audio& audio);
 float peak(const Audio& audio);
 double rms(const Audio& audio);
 double db(double gain);
+// One channel in both.
+Audio side(const Audio& audio, int channel);
+// What is left of the left channel once a sine of this pitch has been taken out, in dB below that sine.
+double impurity(const Audio& audio, double hertz);
+
+// Only glibc tells. Elsewhere it is 0.
+std::size_t heap_in_use();
 
 // How many seeds the laws are tried on: ATTACCA_ROUNDS, or 40.
 int rounds();
@@ -48,10 +55,12 @@ struct Heard {
     std::string type;
     std::string name;
     std::int64_t frame = 0;
+    std::string player = "main";
     bool operator==(const Heard&) const = default;
 };
 
 using Story = std::vector<std::pair<std::string, std::int64_t>>;
+using Names = std::vector<std::string>;
 
 struct Take {
     Audio audio;

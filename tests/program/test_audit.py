@@ -59,7 +59,7 @@ def test_the_examples_are_clean(attacca, root, example):
 def test_sound_music_gets_its_figures_and_no_finding(audit):
     report = audit('[[transitions]]\nto = "combat"\nat = "2 bars"')
     assert report["findings"] == []
-    assert report["waits"] == [{"from": "calm", "to": "combat", "seconds": 4, "line": 14}]
+    assert report["waits"] == [{"from": "calm", "to": "combat", "seconds": 4, "file": "score.toml", "line": 14}]
     assert all(-35 < state["lufs"] < state["true_peak"] < 0 for state in report["states"])
 
 
