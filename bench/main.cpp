@@ -84,10 +84,14 @@ int main(int count, char** arguments) {
         const std::vector<std::string> words(arguments + 1, arguments + count);
         if (words.size() < 8)
             throw std::runtime_error{"usage: attacca_bench MIXER OPTION SECONDS BLOCK PACED AUDIBLE SPEED FILE..."};
-        measure(
-            words[0],
-            {{words.begin() + 7, words.end()}, std::stoul(words[5]), words[1], std::stoi(words[3]), words[4] == "1", std::stod(words[6])},
-            std::stoi(words[2]));
+        measure(words[0],
+                {{words.begin() + 7, words.end()},
+                 std::stoul(words[5]),
+                 words[1],
+                 std::stoi(words[3]),
+                 words[4] == "1",
+                 std::stod(words[6])},
+                std::stoi(words[2]));
         return 0;
     } catch (const std::exception& error) {
         std::fprintf(stderr, "%s\n", error.what());

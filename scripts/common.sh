@@ -71,7 +71,7 @@ build_tests() {
 }
 
 run_pytest() {
-  need python3-pytest python3-numpy python3-soundfile
+  need python3-pytest python3-numpy python3-soundfile python3-jsonschema
   /usr/bin/python3 -B -m pytest -q -p no:cacheprovider "$@"
 }
 

@@ -152,7 +152,7 @@ private:
                                    std::max(pickup, stinger_pickup())};
             in = out = overlap(timeline_, parts_.sequencer, parts_.plan, wanted, point);
         }
-        const Frame first_heard = tick_.clock.after(point.at, -pickup).frame();
+        const Frame first_heard = tick_.clock.after(point.at, entry != nullptr ? -entry->lead() : 0).frame();
         if (entry != nullptr) {
             if (change.from_silence && entry->at_start() && !route_.fade_in) in = {};
             entry->aim_at(point);

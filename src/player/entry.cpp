@@ -49,6 +49,11 @@ Enter Entry::default_way(bool returns) const {
     return returns ? Enter::resume : Enter::start;
 }
 
+double Entry::lead() const {
+    const SegmentId segment = (bridge_ ? bridge_ : destination_).segment;
+    return pickup() + (segment ? score_.segments[segment].earliest_stem : 0);
+}
+
 Pass Entry::draw_bridge() const {
     if (!route_.has_bridge) return {};
     const Transition& transition = route_.transition;

@@ -20,6 +20,9 @@ class Entry {
 public:
     Entry(const Tick& tick, const Parts& parts, const Route& route, const Request& request);
 
+    // How long before the sync point it can be heard, with stems that are moved early.
+    [[nodiscard]] double lead() const;
+
     // Seconds of audio before the sync point. The destination's pickup can be longer than a bridge.
     [[nodiscard]] double pickup() const {
         return std::max(lead_in(score_, bridge_), lead_in(score_, destination_) - (bridge_.to - bridge_.from));

@@ -84,6 +84,14 @@ def test_pausing_with_the_tree_is_a_property(project):
     assert np.abs(np.diff(audio[int(notes["playing"]) :, 0])).max() < 0.002
 
 
+def test_players_pushes_and_speed(project):
+    audio, notes, _ = project.trial("director.players_pushes_and_speed")
+    assert (notes["at_once"], notes["speeds"]) == ("right", [2, 1])
+    assert notes["entered"] == [["main", "left"], ["main", "right"], ["ambience", "hum"], ["main", "left"]]
+    heard = [gains(audio, frame) for frame in (notes["pushed"], notes["both"], 0)]
+    assert np.allclose(heard, [[0, 1], [1, 0.5], [0, 0.5]], atol=1e-3)
+
+
 def test_it_persists_saves_and_restores(project):
     audio, notes, _ = project.trial("director.save_and_restore")
     assert notes["restored"] and gains(audio, notes["changed"]) == [0, 1] and gains(audio) == [1, 0]

@@ -46,7 +46,8 @@ TEST_F(GoingBack, ItReturnsToItsPlaceInAPlaylistUnlessTheTransitionSaysWhere) {
 }
 
 TEST_F(GoingBack, TheHighestPriorityPlaysAndAmongEqualsTheLatest) {
-    EXPECT_EQ(states_heard("1 push shop\n2 state b\n3 push list\n4 pop shop\n5 pop"), (Names{"a", "shop", "list", "b"}));
+    EXPECT_EQ(states_heard("1 push shop\n2 state b\n3 push list\n4 pop shop\n5 pop"),
+              (Names{"a", "shop", "list", "b"}));
     EXPECT_EQ(states_heard("1 push list\n2 state b\n3 pop list"), (Names{"a", "list", "b"}));
 }
 

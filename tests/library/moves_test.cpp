@@ -43,8 +43,9 @@ TEST_F(Moves, PreviousRestartsAnItemOrGoesBackFromOneThatHasJustBegun) {
 }
 
 TEST_F(Moves, PreviousRetracesAShuffle) {
-    const std::string text = jukebox("items = ['a', 'b', 'c', 'd']\norder = 'shuffle'\n"
-                                     "[segments.c]\nfile = 'a.wav'\n[segments.d]\nfile = 'b.wav'");
+    const std::string text = jukebox(
+        "items = ['a', 'b', 'c', 'd']\norder = 'shuffle'\n"
+        "[segments.c]\nfile = 'a.wav'\n[segments.d]\nfile = 'b.wav'");
     for (std::uint64_t seed = 0; seed < 8; ++seed) {
         const Names heard =
             perform(text, "1 skip\n2 skip\n3 previous\n4 previous", 5 * second, {.seed = seed}).names("segment");
@@ -184,12 +185,26 @@ class Shorthand : public Moves {};
 TEST_F(Shorthand, AnOffsetMovesAStemAgainstTheGridEitherWayAndItStillLoops) {
     for (const int shift : {-960, 960}) {
         const std::string text = std::format(
-            "tempo = 120\nstart = 's'\nstates.s.play = 's'\nsegments.s.stems.a = {{ file = 'a.wav', offset = '{} ms' }}",
+            "tempo = 120\nstart = 's'\nstates.s.play = 's'\nsegments.s.stems.a = {{ file = 'a.wav', offset = '{} ms' "
+            "}}",
             shift / 48);
         const Take take = perform(text, "", 6 * bar);
         EXPECT_TRUE(take.plays(second + shift, slice(joined({a, a}), second, 5 * bar)));
         EXPECT_EQ(take.frames("loop"), std::vector{4 * bar});
     }
+}
+
+TEST_F(Shorthand, AStemThatComesInEarlyDoesNotJumpToALevelThatWasSetWhileItWaited) {
+    write("a.wav", steady(bar, left, 0));
+    write("b.wav", sine(bar, 50));
+    const Take take = perform(R"(tempo = 120
+        start = "a"
+        segments = { a.file = "a.wav", b.stems.b = { file = "b.wav", offset = "-25 ms" } }
+        states = { a.play = "a", b = { play = "b", mix = { b = -12 } } }
+        layers = [{ stem = "b", when = { tag = "On" } }]
+        transitions = [{ at = "bar", enter = "start" }])",
+                              "0.5 state b\n1 tag On", 2 * bar);
+    EXPECT_TRUE(take.plays(bar - 1200, sine(bar, 50)));
 }
 
 TEST_F(Shorthand, AStatesGainAndALayersOwnFadesApplyToEachOfItsStems) {
@@ -233,8 +248,8 @@ TEST_F(Shorthand, BridgesAreDrawnAndNeverTheSameTwiceRunning) {
 }
 
 TEST_F(Shorthand, OneMarkerNamesSeveralExitsAndAnEntryMayBeAnyPosition) {
-    const std::string text = two_pieces("[[transitions]]\nat = 'exit'\nenter = 'bar 3 beat 2'",
-                                        "markers.exit = ['bar 2', 'bar 4']");
+    const std::string text =
+        two_pieces("[[transitions]]\nat = 'exit'\nenter = 'bar 3 beat 2'", "markers.exit = ['bar 2', 'bar 4']");
     EXPECT_EQ(perform(text, "1 state b", 4 * bar).frames("state").back(), bar);
     EXPECT_TRUE(perform(text, "3 state b", 4 * bar).plays(3 * bar, slice(b, 9 * beat, 3 * bar)));
 }
@@ -245,8 +260,8 @@ TEST_F(Shorthand, AnIncludedFileFindsItsAudioFromItsOwnFolderAndOwnsItsErrors) {
     const std::string text = "include = ['forest/music.toml']\n" + two_pieces("[[transitions]]\nfade = 0");
     EXPECT_TRUE(perform(text, "1 state forest", bar).plays(second + cut, slice(noise(bar, 5), cut, second)));
 
-    for (const char* fault : {"\nstates.a = {}", "\nstates.c.play = 'nothing'", "\ntempo = 90", "\n= 1",
-                              "\ninclude = ['gone.toml']"}) {
+    for (const char* fault :
+         {"\nstates.a = {}", "\nstates.c.play = 'nothing'", "\ntempo = 90", "\n= 1", "\ninclude = ['gone.toml']"}) {
         file("forest/music.toml") = fault;
         EXPECT_THAT(complaints(text), testing::ContainsRegex("forest/music.toml:2:.*error")) << fault;
     }

@@ -22,7 +22,9 @@ protected:
         text += playlists() + state_table() + transitions() + extras();
         score = compile(text);
         cues = commands();
-        story = text + cue_text(0, true);
+        file("score.toml") = text;
+        file("cues.txt") = cue_text(0, true);
+        if (const char* folder = std::getenv("ATTACCA_KEEP")) copy_to(folder);
     }
 
     int below(int count) { return static_cast<int>(random_() % count); }
@@ -57,9 +59,10 @@ protected:
             return plateau(pickup + (4 * bars * beat_seconds) + tail,
                            intro ? std::vector{pickup + (4 * beat_seconds)} : std::vector<double>{}, channel);
         };
-        std::string text = std::format("[segments.g{}]\ntempo = {}\nbars = {}\npickup = {}\nmarkers.m = {}\n",
-                                       number, tempo, bars, pickup, one_of({"'1.5 beats'", "['1.5 beats', '3 beats']"}));
-        text += one_of({"", "chords = 'Am'\n", "chords = { 'bar 1' = 'F', 'bar 1 beat 3' = 'Am' }\n"});
+        std::string text = std::format("[segments.g{}]\ntempo = {}\nbars = {}\npickup = {}\nmarkers.m = {}\n", number,
+                                       tempo, bars, pickup, one_of({"'1.5 beats'", "['1.5 beats', '3 beats']"}));
+        text += one_of({number > 0 ? "" : "chords = 'Am'\n", "chords = 'Am'\n",
+                        "chords = { 'bar 1' = 'F', 'bar 1 beat 3' = 'Am' }\n"});
         text += std::format("stems.l = {{ file = '{}', offset = {} }}\n", stem(left),
                             number > 1 && !intro ? one_of({"0", "0", "-0.03", "0.03"}) : "0");
         text += number < 3
@@ -117,12 +120,12 @@ protected:
         for (int from = 0; from < states; ++from) {
             for (int to = 0; to < states; ++to) {
                 if (from == to || below(5) == 0) continue;
-                text += std::format("[[transitions]]\nfrom = 's{}'\nto = 's{}'\nat = '{}'\n{}\n{}\n{}\n{}\n{}\n", from, to,
-                                    one_of({"now", "now", "beat", "bar", "2 bars", "1/3 beat", "marker", "end"}),
+                text += std::format("[[transitions]]\nfrom = 's{}'\nto = 's{}'\nat = '{}'\n{}\n{}\n{}\n{}\n{}\n", from,
+                                    to, one_of({"now", "now", "beat", "bar", "2 bars", "1/3 beat", "marker", "end"}),
                                     one_of({"", "fade = 0", "fade = 0.3", "fade_out = '1 beat'\nfade_in = 0",
                                             "fade = 0.006", "fade_in = 1"}),
-                                    one_of({"", "", "enter = 'start'", "enter = 'same'", "enter = 'resume'", "enter = 'random'",
-                                            to < 2 ? "enter = 'm'" : ""}),
+                                    one_of({"", "", "enter = 'start'", "enter = 'same'", "enter = 'resume'",
+                                            "enter = 'random'", to < 2 ? "enter = 'm'" : ""}),
                                     one_of({"", "", "", "align = 'end'", "curve = 'linear'"}),
                                     one_of({"", "", "", "", "via = 'g3'", "via = ['g1', 'g2']"}),
                                     one_of({"", "", "", "stinger = 'swell'", "when = { tag = 'T' }"}));
@@ -186,8 +189,8 @@ protected:
             pop = "s6"
             [ducks.d]
             )",
-                           plateau(0.4, {}, right), plateau(0.3, {}, left), one_of({"now", "beat", "bar"}), plateau(0.5, {}, left), one_of({"now", "beat"}),
-                           one_of({"0", "0.2"}));
+                           plateau(0.4, {}, right), plateau(0.3, {}, left), one_of({"now", "beat", "bar"}),
+                           plateau(0.5, {}, left), one_of({"now", "beat"}), one_of({"0", "0.2"}));
     }
 
     // Many fall on or just before a beat of the first segments, where the edge cases are.
@@ -198,13 +201,14 @@ protected:
             const std::string state = std::format("state s{}", below(states));
             list.emplace_back(
                 frame,
-                one_of({state, state, state, state, state, state, "stinger hit", "event e", "tag T", "untag T",
-                        std::format("set x {}", below(2)), std::format("set y 0.{}", below(10)),
-                        one_of({"seek 0.3", "seek m", "stop 0.1", "stop", "forget", "duck d", "pause", "resume"}),
-                        std::format("push s{}", below(states)), one_of({"pop", std::format("pop s{}", below(states))}),
-                        one_of({"skip", "previous", "skip on other", "state t0", "state t1", "push t1", "pop on other"}),
-                        one_of({"speed 0.5 0.3", "speed 1.3 on main", "speed 0.8 on other", "speed 1 0.2", "speed 1",
-                                "pause on other", "resume on other", "stop on main"})}));
+                one_of(
+                    {state, state, state, state, state, state, "stinger hit", "event e", "tag T", "untag T",
+                     std::format("set x {}", below(2)), std::format("set y 0.{}", below(10)),
+                     one_of({"seek 0.3", "seek m", "stop 0.1", "stop", "forget", "duck d", "pause", "resume"}),
+                     std::format("push s{}", below(states)), one_of({"pop", std::format("pop s{}", below(states))}),
+                     one_of({"skip", "previous", "skip on other", "state t0", "state t1", "push t1", "pop on other"}),
+                     one_of({"speed 0.5 0.3", "speed 1.3 on main", "speed 0.8 on other", "speed 1 0.2", "speed 1",
+                             "pause on other", "resume on other", "stop on main"})}));
         }
         for (const char* command : {"resume", "speed 1", "stop on other", "untag T", "set x 0", "set y 0"})
             list.emplace_back(action + second, command);
@@ -219,7 +223,8 @@ protected:
     std::string cue_text(std::int64_t from, bool with_the_games_own) const {
         std::string text = "# cues\n";
         for (const auto& [frame, command] : cues) {
-            const bool games_own = command.ends_with("duck d") || command.starts_with("pause") || command.starts_with("resume");
+            const bool games_own =
+                command.ends_with("duck d") || command.starts_with("pause") || command.starts_with("resume");
             if (frame >= from && (with_the_games_own || !games_own))
                 text += std::format("@{} {}\n", frame - from, command);
         }
@@ -232,7 +237,6 @@ protected:
 
     attacca::Score score;
     std::vector<std::pair<std::int64_t, std::string>> cues;
-    std::string story;
 
 private:
     std::mt19937 random_{static_cast<std::uint32_t>(GetParam())};
@@ -240,7 +244,7 @@ private:
 };
 
 TEST_P(Laws, HoldForARandomScoreAndCommands) {
-    SCOPED_TRACE(std::getenv("ATTACCA_SHOW") != nullptr ? story : "set ATTACCA_SHOW to see the score and the cues");
+    SCOPED_TRACE("to render this by hand, set ATTACCA_KEEP to a folder");
     const auto first = engine(cue_text(0, true));
     const Take take = listen(first, action + settling);
     EXPECT_EQ(first.snapshot()->voices_refused, 0U);

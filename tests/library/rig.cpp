@@ -7,6 +7,7 @@
 #include <complex>
 #include <cstdio>
 #include <format>
+#include <fstream>
 #include <numbers>
 #include <random>
 
@@ -232,6 +233,11 @@ void Rig::write_looped(const std::string& name, const Audio& audio, std::uint32_
     instrument.loop_count = 1;
     instrument.loops[0] = {SF_LOOP_FORWARD, start, end, 0};
     files_[name] = encoded(audio, rate, format_for(name), &instrument);
+}
+
+void Rig::copy_to(const std::string& folder) const {
+    for (const auto& [name, bytes] : files_)
+        std::ofstream{std::format("{}/{}", folder, name), std::ios::binary} << bytes;
 }
 
 attacca::v1::Score Rig::compile(const std::string& text) {

@@ -89,6 +89,8 @@ public:
     std::string& file(const std::string& name) { return files_[name]; }
     [[nodiscard]] const attacca_files* files() const { return &callbacks_; }
 
+    void copy_to(const std::string& folder) const;
+
     // Fails the test if the score is refused.
     attacca::v1::Score compile(const std::string& text);
     // Its errors and warnings.

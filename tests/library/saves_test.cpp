@@ -47,8 +47,9 @@ protected:
 };
 
 TEST_F(Saves, APatchThatLeavesTheMusicAloneChangesNoSample) {
-    const std::string patched = "# patched\n" + replaced(replaced(text, "segments = {", "segments = { aa.file = '2.wav',"),
-                                                         "states = {", "states = { added.play = 'aa',");
+    const std::string patched =
+        "# patched\n" + replaced(replaced(text, "segments = {", "segments = { aa.file = '2.wav',"), "states = {",
+                                 "states = { added.play = 'aa',");
     for (const double seconds : {1.6, 9.0, 12.0}) {
         const std::string saved = saved_at(seconds);
         const auto heir = start(compile(patched));
@@ -79,8 +80,8 @@ TEST_F(Saves, AnotherDeviceRateKeepsEveryEventAtItsTime) {
 
 TEST_F(Saves, ARenamedStateIsFoundByWhatItWas) {
     const std::string saved = saved_at(11);
-    const auto heir =
-        start(compile(replaced(replaced(text, "\"boss\"", "'dragon'"), "boss.play", "dragon.was = ['boss'], dragon.play")));
+    const auto heir = start(
+        compile(replaced(replaced(text, "\"boss\"", "'dragon'"), "boss.play", "dragon.was = ['boss'], dragon.play")));
     EXPECT_EQ(heir.restore(saved.c_str()).message(), "");
     EXPECT_TRUE(listen(heir, 3 * bar).plays(cut, slice(listen(engine, 3 * bar).audio, cut, 3 * bar), 0));
 }
@@ -92,8 +93,8 @@ TEST_F(Saves, WhatIsGoneFallsBackAndIsNamedWhileTheRestIsRestored) {
     const auto heir = start(compile(renamed));
     const auto restored = heir.restore(engine.save()->c_str());
     ASSERT_TRUE(restored);
-    EXPECT_THAT(restored.message(), testing::AllOf(testing::HasSubstr("the state 'boss'"),
-                                                   testing::HasSubstr("the parameter 'heat'")));
+    EXPECT_THAT(restored.message(),
+                testing::AllOf(testing::HasSubstr("the state 'boss'"), testing::HasSubstr("the parameter 'heat'")));
     EXPECT_GT(rms(slice(listen(heir, 2 * bar).audio, bar, 2 * bar)), 0.05);
     EXPECT_STREQ(heir.position().state, "field");
     EXPECT_THAT(*heir.describe(), testing::HasSubstr("Night"));

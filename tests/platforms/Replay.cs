@@ -54,7 +54,12 @@ static class Replay
         Expect(position.Frame == samples.Length / 2 && position.Tempo > 0 && position.PendingFrame == -1,
                "the position");
         Expect(engine.Describe().Contains(position.State), "the state in the snapshot");
-        engine.Restore(engine.Save());
+        Expect(engine.Restore(engine.Save()) == "", "no warning");
+        engine.SetSpeed(0.5, player: "main");
+        engine.PushState(position.State);
+        engine.Render(samples, 0, 2000);
+        Expect(engine.GetPosition("main").Speed == 0.5, "half speed");
+        ExpectFailure<AttaccaException>(() => engine.Skip("mian"), "did you mean 'main'");
         ExpectFailure<AttaccaException>(() => engine.SetState("näher"), "unknown state 'näher'");
         ExpectFailure<AttaccaException>(() => new Score("gone.toml").Dispose(), "no such file");
         ExpectFailure<ArgumentOutOfRangeException>(() => engine.Render(samples, 2, samples.Length / 2), "frames");

@@ -107,6 +107,14 @@ test("the npm package, installed from its tarball, waits for a gesture and chang
   assert.deepEqual([tags, parameters], [["night"], { intensity: 0.3 }]);
   await page.evaluate(async () => music.restore(await music.save()));
   assert.equal(await page.evaluate(async () => (await music.snapshot()).state), "combat");
+  await page.evaluate(() => Promise.all([music.pushState("calm"), music.setSpeed(2)]));
+  await page.waitForFunction(() => Math.abs(heard[0].at(-1) - 0.25) < 1e-3);
+  const { pushed, speed } = await page.evaluate(() => music.snapshot());
+  assert.deepEqual([pushed, speed], [["calm"], 2]);
+  await page.evaluate(() => music.send({ type: "mute", name: "music" }));
+  await page.waitForFunction(() => heard[0].at(-1) === 0);
+  await page.evaluate(() => music.send({ type: "unmute", name: "music" }));
+  await page.waitForFunction(() => heard[0].at(-1) > 0.2);
   assert.equal(await page.evaluate(() => crossOriginIsolated), false);
 });
 

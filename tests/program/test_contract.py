@@ -1,6 +1,8 @@
 import json
+import tomllib
 from pathlib import Path
 
+import jsonschema
 import pytest
 
 
@@ -40,3 +42,12 @@ def test_layers_resolves_a_situation(attacca, arena):
 @pytest.mark.parametrize("example", ["action", "arena", "demo"])
 def test_the_examples_draw_no_warning(attacca, root, example):
     assert not attacca("check", root / "examples" / example / "score.toml").stderr
+
+
+def test_the_schema_accepts_the_examples_and_refuses_a_wrong_key(attacca, root):
+    schema = json.loads(attacca("schema").stdout)
+    for example in root.glob("examples/*/score.toml"):
+        jsonschema.validate(tomllib.loads(example.read_text()), schema)
+    for text in ("tempo = true", "states.a.paly = 'a'", "[[transitions]]\ncurve = 'round'"):
+        with pytest.raises(jsonschema.ValidationError):
+            jsonschema.validate(tomllib.loads(text), schema)

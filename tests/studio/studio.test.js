@@ -75,6 +75,22 @@ test("a state lands on the bar, a layer enters, an edit is heard, and a faulty o
   while (heard().at(-1) !== 0.625) await page.waitForTimeout(100);
 });
 
+test("a state can be pushed and popped, the speed changed, and another player followed", async (t) => {
+  const { page, folder, press, reaches } = await open(t, "none-at-all");
+  await press("Push");
+  await press("combat");
+  await reaches("combat");
+  await page.getByRole("slider", { name: "Speed" }).fill("1");
+  await page.getByText("×2.00").waitFor();
+  await press("Pop");
+  await reaches("calm");
+  const ambience = 'players.ambience.start = "wind"\nstates.wind = { player = "ambience", play = "field" }\n';
+  writeFileSync(join(folder, "score.toml"), score + ambience);
+  await press("ambience");
+  await reaches("wind");
+  await page.getByText("×1.00").waitFor();
+});
+
 test("with no device, keys, seeking, rehearsal, rules and the audit still work, and names stay text", async (t) => {
   const { page, press, reaches } = await open(t, "none-at-all");
   await page.getByText("There is no sound device").waitFor();

@@ -66,6 +66,30 @@ func save_and_restore() -> void:
 	await listen(0.3)
 
 
+func players_pushes_and_speed() -> void:
+	var entered: Array = []
+	notes.entered = entered
+	MusicDirector.event_heard.connect(
+		func(event: Dictionary) -> void:
+			if event.type == "state":
+				entered.append([event.player, event.name])
+	)
+	MusicDirector.score = SIDES
+	await listen(0.2)
+	MusicDirector.set_speed(2.0, 0.1, "main")
+	MusicDirector.push_state("right")
+	notes.at_once = MusicDirector.get_state()
+	await listen(0.8)
+	mark("pushed")
+	MusicDirector.pop_state()
+	MusicDirector.set_state("hum")
+	await listen(0.8)
+	mark("both")
+	MusicDirector.pause(0.0, "main")
+	await listen(0.3)
+	notes.speeds = [MusicDirector.get_position().speed, MusicDirector.get_position("ambience").speed]
+
+
 func belong_to_a_scene() -> void:
 	var scene := Node.new()
 	var director := AttaccaDirector.new()
