@@ -54,7 +54,9 @@ def warm_memory(gigabytes: int = 1) -> None:
         memory[:: mmap.PAGESIZE] = bytes(len(memory) // mmap.PAGESIZE)
 
 
-def measure(name: str, files: list[Path], audible: int, block: int = 512, paced: bool = False, speed: float = 1) -> Cost:
+def measure(
+    name: str, files: list[Path], audible: int, block: int = 512, paced: bool = False, speed: float = 1
+) -> Cost:
     # The current OpenAL Soft, if scripts/bench could fetch one, takes the place of the system's.
     environment = {"LD_LIBRARY_PATH": str(ROOT / "build/peers/openal/lib")} if name == "OpenAL Soft" else {}
     if not paced:
