@@ -109,7 +109,7 @@ def test_hooks_turn_signals_into_commands(project):
     assert (
         notes["states"] == ["calm", "tension", "combat", "combat"][: len(notes["states"])] and len(notes["states"]) > 2
     )
-    assert notes["saved"]["music"]["parameters"] == {"enemies_aware": 3}
+    assert notes["saved"]["music"]["director"]["parameters"]["enemies_aware"]["target"] == 3
     assert gains(audio, notes["ducked"]) == pytest.approx([0.5012] * 2, abs=1e-4) and gains(audio) == [1, 1]
 
 

@@ -83,7 +83,7 @@ func players_pushes_and_speed() -> void:
 	mark("pushed")
 	MusicDirector.pop_state()
 	MusicDirector.set_state("hum")
-	await listen(0.8)
+	await listen(1.9)
 	mark("both")
 	MusicDirector.pause(0.0, "main")
 	await listen(0.3)
