@@ -18,3 +18,6 @@ target_link_libraries(attacca_wake PRIVATE attacca::static)
 add_executable(attacca_micro_bench micro.cpp)
 target_link_libraries(attacca_micro_bench PRIVATE attacca::static benchmark::benchmark)
 target_compile_definitions(attacca_micro_bench PRIVATE EXAMPLES="${PROJECT_SOURCE_DIR}/examples")
+
+add_executable(attacca_reload reload.cpp)
+target_link_libraries(attacca_reload PRIVATE attacca::static)

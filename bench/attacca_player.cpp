@@ -14,7 +14,7 @@ public:
         if (!score) throw std::runtime_error{score.message()};
         attacca_config config{};
         // As `attacca render` does: with no clock to wait for, a worker could only race the render call.
-        if (!paced_) config.flags |= ATTACCA_NO_THREAD;
+        if (!paced_) config.flags |= ATTACCA_NO_THREAD | ATTACCA_STREAM;
         if (workload.option == "no-cache") config.flags |= ATTACCA_NO_CACHE;
         engine_ = *attacca::Engine::create(*score, config);
         engine_.set_speed(workload.speed);

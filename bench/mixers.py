@@ -19,11 +19,16 @@ WORKLOADS = [
     Workload(8, 8, rate=44100),
 ]
 SPEEDS = [Workload(8, 8, speed=0.5), Workload(8, 8, speed=1.25), Workload(1, 1, speed=0.8)]
+LONG = [
+    Workload(12, 4, "Vorbis", long=True),
+    *(Workload(8, 8, kind, long=True) for kind in ("Vorbis", "PCM", "24-bit PCM", "float PCM")),
+]
 MIXERS = {
     "Attacca": ("attacca", "default"),
     "Attacca, no cache": ("attacca", "no-cache"),
     "Attacca, no cache, `light` bank": ("attacca", "no-cache"),
     "miniaudio": ("miniaudio", "default"),
+    "miniaudio, streaming": ("miniaudio", "stream"),
     "miniaudio, decoded ahead": ("miniaudio", "decoded"),
     "miniaudio, audible stems only": ("miniaudio", "default"),
     "miniaudio, both": ("miniaudio", "decoded"),
@@ -55,19 +60,27 @@ def warm_memory(gigabytes: int = 1) -> None:
 
 
 def measure(
-    name: str, files: list[Path], audible: int, block: int = 512, paced: bool = False, speed: float = 1
+    name: str,
+    files: list[Path],
+    audible: int,
+    block: int = 512,
+    paced: bool = False,
+    speed: float = 1,
+    seconds: int = SECONDS,
 ) -> Cost:
     # The current OpenAL Soft, if scripts/bench could fetch one, takes the place of the system's.
     environment = {"LD_LIBRARY_PATH": str(ROOT / "build/peers/openal/lib")} if name == "OpenAL Soft" else {}
     if not paced:
         warm_memory()
-    command = [BIN / "attacca_bench", *MIXERS[name], SECONDS, block, int(paced), audible, speed, *files]
+    command = [BIN / "attacca_bench", *MIXERS[name], seconds, block, int(paced), audible, speed, *files]
     return Cost(**json.loads(output(*command, environment=environment)))
 
 
 def entrants(workload: Workload) -> dict[str, list[Path]]:
     """The mixers that a workload tells apart, and the files that each is given."""
     stems, score = workload.files(), [workload.score()]
+    if workload.long:
+        return {"Attacca": score, "miniaudio": stems, "miniaudio, streaming": stems}
     files = {"Attacca": score, "miniaudio": stems, "miniaudio, decoded ahead": stems, "OpenAL Soft": stems}
     if workload.kind != "PCM":
         files["Attacca, no cache"] = score
@@ -97,7 +110,10 @@ def flat_out(runs: int, workloads: list[Workload]) -> dict[str, dict[str, Cost]]
     for workload in workloads:
         files = entrants(workload)
         rounds = [
-            {name: measure(name, files[name], workload.audible, speed=workload.speed) for name in files}
+            {
+                name: measure(name, files[name], workload.audible, speed=workload.speed, seconds=workload.seconds)
+                for name in files
+            }
             for _ in range(runs)
         ]
         costs = results[workload.title] = {name: median([each[name] for each in rounds]) for name in files}

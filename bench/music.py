@@ -9,7 +9,9 @@ ROOT = Path(__file__).resolve().parent.parent
 BIN = ROOT / "build/release/bin"
 FOLDER = ROOT / "build/bench-music"
 TRACKS = Path("/usr/share/games/singularity/music")
+SOUNDTRACK = Path("/usr/share/games/wesnoth/1.16/data/core/music")
 LOOP_SECONDS = 30
+LONG_SECONDS = 180
 SECONDS = 120
 DISTINCT = 32
 SIZES = (1, 10)
@@ -42,20 +44,22 @@ def row(*cells: object) -> None:
     )
 
 
-def stem(number: int, kind: str = "PCM", rate: int = 48000) -> Path:
+def stem(number: int, kind: str = "PCM", rate: int = 48000, long: bool = False) -> Path:
     """A different stretch of real music for each number. Past DISTINCT, files of their own that repeat those."""
     ending, recipe = FORMATS.get(kind, ("wav", ""))
-    path = FOLDER / f"{number}-{rate}.{ending}"
+    path = FOLDER / f"{number}-{rate}{'-long' if long else ''}.{ending}"
     if path.exists():
         return path
     FOLDER.mkdir(parents=True, exist_ok=True)
     if number >= DISTINCT:
         path.hardlink_to(stem(number % DISTINCT, kind, rate))
     elif recipe:
-        output(*(word.format(wav=stem(number, rate=rate), out=path) for word in recipe.split()))
+        output(*(word.format(wav=stem(number, rate=rate, long=long), out=path) for word in recipe.split()))
     else:
         tracks = sorted(TRACKS.glob("*.ogg"))
         trim = ["trim", 40 + LOOP_SECONDS * (number // len(tracks)), LOOP_SECONDS]
+        if long:
+            tracks, trim = sorted(SOUNDTRACK.glob("*.ogg"), key=lambda it: -it.stat().st_size), ["trim", 0, LONG_SECONDS]
         output("sox", "-V1", "-R", tracks[number % len(tracks)], "-b", 16, path, *trim, "rate", rate)
     return path
 
@@ -67,16 +71,22 @@ class Workload:
     kind: str = "PCM"
     rate: int = 48000
     speed: float = 1
+    # Each stem lasts LONG_SECONDS, and is heard once.
+    long: bool = False
+
+    @property
+    def seconds(self) -> int:
+        return LONG_SECONDS if self.long else SECONDS
 
     @property
     def title(self) -> str:
         audible = f", {self.audible} audible" if self.audible < self.stems else ""
         rate = ", 44.1 to 48 kHz" if self.rate != 48000 else ""
         speed = f", at speed {self.speed}" if self.speed != 1 else ""
-        return f"{self.stems} {self.kind} stems{audible}{rate}{speed}"
+        return f"{self.stems} {self.kind} stems{' of 3 minutes' if self.long else ''}{audible}{rate}{speed}"
 
     def files(self) -> list[Path]:
-        return [stem(number, self.kind, self.rate) for number in range(self.stems)]
+        return [stem(number, self.kind, self.rate, self.long) for number in range(self.stems)]
 
     def score(self, start: str = "loud", fade: float = 0.5) -> Path:
         lines = [

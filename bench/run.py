@@ -6,6 +6,7 @@ from typing import Callable
 import formats
 import hosts
 import mixers
+import soundtrack
 import tools
 from music import ROOT
 
@@ -14,6 +15,8 @@ def main() -> None:
     parts: dict[str, Callable[[], object]] = {
         "mixers": lambda: mixers.draw(mixers.flat_out(options.runs, mixers.WORKLOADS), ROOT / "build/performance.png"),
         "speed": lambda: mixers.flat_out(options.runs, mixers.SPEEDS),
+        "long": lambda: mixers.flat_out(options.runs, mixers.LONG),
+        "soundtrack": soundtrack.measure_all,
         "paced": mixers.in_real_time,
         "light": formats.light_codec,
         "formats": formats.playing,

@@ -72,7 +72,7 @@ std::string rendered_wav(Options options, std::shared_ptr<const attacca::Score> 
     cue_file.write(cues);
     cue_file.commit();
 
-    Session session{options, ATTACCA_NO_THREAD, std::move(score)};
+    Session session{options, ATTACCA_NO_THREAD | ATTACCA_STREAM, std::move(score)};
     const fs::path path = scratch.folder / "take.wav";
     AudioWriter audio{utf8_path(path), options.rate, session.length()};
     render_all(options, session, audio, nullptr, session.length());
@@ -93,7 +93,7 @@ void render(const Options& options) {
         throw Failure{"the audio and the events need a file each", wrong_call};
     }
     // Rendering outruns any worker, so one thread does it all.
-    Session session{options, ATTACCA_NO_THREAD};
+    Session session{options, ATTACCA_NO_THREAD | ATTACCA_STREAM};
     session.protect_inputs(options.output);
     session.protect_inputs(options.events);
     const std::int64_t length = session.length();

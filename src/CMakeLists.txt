@@ -1,7 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 list(FILTER sources EXCLUDE REGEX "/src/authoring/[^/]*$")
 if(ATTACCA_PERMISSIVE)
-  list(FILTER sources EXCLUDE REGEX "/codec/(pcm|sound_file|iff_chunks|mp3).cpp$")
+  list(FILTER sources EXCLUDE REGEX "/codec/(pcm|sound_file|iff_chunks|mp3|mp3_demuxer).cpp$")
 else()
   list(FILTER sources EXCLUDE REGEX "/codec/without_lgpl.cpp$")
 endif()
@@ -14,7 +14,7 @@ target_link_libraries(attacca_objects PUBLIC Threads::Threads)
 
 attacca_compile_by_folder(attacca_objects api compiler saves)
 # Highway includes two of these again for each instruction set, and the third undefines a macro.
-set_source_files_properties(base/checksum.cpp codec/rounding.cpp dsp/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(base/checksum.cpp codec/conversions.cpp dsp/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(EMSCRIPTEN AND PROJECT_IS_TOP_LEVEL)
   return()

@@ -20,7 +20,7 @@ struct Folder {
     bool fetches;
     Variant asked = Variant::empty(texts.variant);
 
-    attacca_files callbacks() { return {sizeof(attacca_files), this, open, read, close}; }
+    attacca_files callbacks() { return {sizeof(attacca_files), this, open, read, close, 0}; }
 
     static void* open(void* user, const char* given, std::uint64_t* size) {
         const Folder& folder = *static_cast<Folder*>(user);

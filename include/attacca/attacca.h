@@ -112,6 +112,11 @@ typedef struct attacca_files {
     /** Returns how many bytes it read, which may be fewer than asked for; 0 is a failure. */
     uint64_t (*read)(void* user, void* file, uint64_t offset, void* into, uint64_t size);
     void (*close)(void* user, void* file);
+    /**
+     * Set it if the callbacks may also be called later, from any thread, until the score and the engines that played it
+     * have been freed. Loose audio files then stream, as they do from disk. With 0 they are read into memory.
+     */
+    int32_t streams;
 } attacca_files;
 
 /* ---- Scores ---- */
@@ -120,7 +125,8 @@ typedef struct attacca_files {
 typedef struct attacca_score attacca_score;
 
 /**
- * [any thread] Loads and validates a score and all of its audio, or opens a bank. With null `files`, reads from disk.
+ * [any thread] Loads and validates a score, or opens a bank. With null `files`, reads from disk. Past 8 MB of audio,
+ * the files stay there and stream, and only attacca_score_check reads all of them.
  * Audio that is still loaded is shared, and not read again unless its file on disk has changed.
  * If `report` is not null it receives every error and warning, on success too; free it.
  */
@@ -257,7 +263,12 @@ enum {
     /** Measures each stem's peak for the snapshot. */
     ATTACCA_METERS = 4,
     /** Keeps every command for attacca_recording. */
-    ATTACCA_RECORD = 8
+    ATTACCA_RECORD = 8,
+    /**
+     * With ATTACCA_NO_THREAD, has loose audio files stream all the same. You then call attacca_engine_work often, or
+     * render with attacca_render_offline. Without it, such an engine reads them into memory when it is given the score.
+     */
+    ATTACCA_STREAM = 16
 };
 
 typedef struct attacca_config {

@@ -113,6 +113,8 @@ Result<OpenFile> opener_for(const attacca_files* files) {
     };
 }
 
+bool may_stream(const attacca_files* files) { return files == nullptr || read_sized(files).value_or(attacca_files{}).streams != 0; }
+
 Result<Clock> clock_for(std::uint32_t rate) {
     if (rate == 0) return Clock{};
     if (rate >= limits::lowest_output_rate && rate <= limits::highest_rate) return Clock{static_cast<int>(rate)};

@@ -89,6 +89,8 @@ Result<std::vector<std::string>> strings_of(attacca_names names);
 Result<NamedSituation> named_situation(const attacca_situation* given);
 // Hands over the report if it is wanted, and fails with its text if it holds an error.
 Result<> conclude(const Diagnostics& diagnostics, const attacca_report** report);
+// Whether the game lets these be used after the call that it gave them to.
+bool may_stream(const attacca_files* files);
 Result<> load_score(ScoreSource source, const OpenFile& open, attacca_score** score, const attacca_report** report);
 
 template <class... Pointers>
@@ -100,6 +102,11 @@ void clear_outputs(Pointers**... outputs) {
 
 struct attacca_score {
     attacca::LoadedScore loaded;
+    // The score's files, by the numbers that its places have for them.
+    std::vector<std::string> files;
+    // For the engines that cannot stream. It is read when the first of them needs it.
+    mutable std::mutex reading;
+    mutable std::shared_ptr<const attacca::Score> in_memory;
     std::array<attacca::api::NameList, ATTACCA_PLAYERS + 1> lists;
     std::array<attacca_names, ATTACCA_PLAYERS + 1> names;
 };

@@ -1,4 +1,5 @@
 #include "api/boundary.hpp"
+#include "compiler/residence.hpp"
 
 using namespace attacca;
 using namespace attacca::api;
@@ -6,7 +7,7 @@ using namespace attacca::api;
 namespace {
 
 constexpr std::uint32_t default_cache_megabytes = 64;
-constexpr std::uint32_t known_flags = ATTACCA_NO_THREAD | ATTACCA_NO_CACHE | ATTACCA_METERS | ATTACCA_RECORD;
+constexpr std::uint32_t known_flags = ATTACCA_NO_THREAD | ATTACCA_NO_CACHE | ATTACCA_METERS | ATTACCA_RECORD | ATTACCA_STREAM;
 
 Result<Settings> settings_of(const attacca_config& config) {
     const auto clock = clock_for(config.rate);
@@ -24,7 +25,26 @@ Result<Settings> settings_of(const attacca_config& config) {
                     !has(ATTACCA_NO_THREAD),
                     has(ATTACCA_METERS),
                     has(ATTACCA_RECORD),
-                    *open};
+                    *open,
+                    !has(ATTACCA_NO_THREAD) || has(ATTACCA_STREAM),
+                    may_stream(config.files)};
+}
+
+// As an engine with these settings can play it.
+Result<LoadedScore> suited(const attacca_score& score, const Settings& settings) {
+    const ScoreSource source{score.loaded.source.path, score.loaded.source.text};
+    if (settings.streams) return LoadedScore{source, score.loaded.score};
+    const std::scoped_lock lock{score.reading};
+    if (!score.in_memory) {
+        const auto whole = with_all_in_memory(score.loaded.score);
+        if (!whole) return pass_on(whole);
+        score.in_memory = *whole;
+    }
+    return LoadedScore{source, score.in_memory};
+}
+
+Result<> give_score(attacca_engine& engine, const attacca_score& score, bool on_the_bar) {
+    return suited(score, engine.settings()).and_then([&](const LoadedScore& it) { return engine.register_score(it, on_the_bar); });
 }
 
 attacca_result render(attacca_engine* engine, std::span<const Output> outputs, std::uint32_t frames) noexcept {
@@ -39,9 +59,10 @@ attacca_result attacca_engine_create(const attacca_config* config, const attacca
     clear_outputs(engine);
     return guarded({{"engine", engine}}, [&] {
         const Result<attacca_config> given = config != nullptr ? read_sized(config) : attacca_config{};
-        return given.and_then(settings_of).transform([&](const Settings& settings) {
-            *engine = score != nullptr ? new attacca_engine{settings, score->loaded.score, score->loaded.source.text}
-                                       : new attacca_engine{settings, nullptr};
+        return given.and_then(settings_of).and_then([&](const Settings& settings) {
+            return (score != nullptr ? suited(*score, settings) : LoadedScore{}).transform([&](const LoadedScore& it) {
+                *engine = new attacca_engine{settings, it.score, it.source.text};
+            });
         });
     });
 }
@@ -50,7 +71,7 @@ void attacca_engine_destroy(attacca_engine* engine) { delete engine; }
 
 attacca_result attacca_engine_register(attacca_engine* engine, const attacca_score* score) {
     return guarded({{"engine", engine}, {"score", score}},
-                   [&] { return engine->register_score(score->loaded, false); });
+                   [&] { return give_score(*engine, *score, false); });
 }
 
 attacca_result attacca_engine_reload(attacca_engine* engine, const attacca_score* score) {
@@ -58,7 +79,7 @@ attacca_result attacca_engine_reload(attacca_engine* engine, const attacca_score
         // An editor that empties a file before it writes it leaves, for a moment, a valid score of nothing.
         if (score->loaded.score->states.ids().empty())
             return fail(score->loaded.source.path + ": error: the score has no states, so it can play nothing");
-        return engine->register_score(score->loaded, true);
+        return give_score(*engine, *score, true);
     });
 }
 
@@ -74,10 +95,7 @@ attacca_result attacca_render(attacca_engine* engine, float* out, uint32_t frame
 }
 
 attacca_result attacca_render_offline(attacca_engine* engine, float* out, uint32_t frames) {
-    return guarded({{"engine", engine}, {"out", out}}, [&]() -> Result<> {
-        if (engine->renderer().render_offline({nullptr, out, nullptr}, {frames})) return {};
-        return fail("the bank is damaged, or could not be read");
-    });
+    return guarded({{"engine", engine}, {"out", out}}, [&] { return engine->renderer().render_offline({nullptr, out, nullptr}, {frames}); });
 }
 
 attacca_result attacca_render_planar(attacca_engine* engine, float* left, float* right, uint32_t frames) {

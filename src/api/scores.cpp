@@ -1,10 +1,11 @@
 #include <cmath>
+#include <ranges>
 
 #include "api/boundary.hpp"
-#include "assets/bank.hpp"
 #include "base/text.hpp"
 #include "codec/waveform.hpp"
 #include "compiler/contract.hpp"
+#include "compiler/residence.hpp"
 #include "engine/source.hpp"
 #include "score/resolver.hpp"
 
@@ -36,8 +37,9 @@ Result<> fill_situation(const Score& score, const attacca_situation& given, Situ
     return {};
 }
 
-Result<> load_or_report(Result<ScoreSource> source, const char* path, const OpenFile& open, attacca_score** score,
+Result<> load_or_report(Result<ScoreSource> source, const char* path, const OpenFile& open, bool streams, attacca_score** score,
                         const attacca_report** report) {
+    if (source) source->streams = streams;
     if (source) return load_score(std::move(*source), open, score, report);
     Diagnostics diagnostics{path};
     diagnostics.error({}, source.error().message);
@@ -61,6 +63,7 @@ Result<> api::load_score(ScoreSource source, const OpenFile& open, attacca_score
         for (const std::string_view name : lists[kind]) handle->lists[kind].add(name);
         handle->names[kind] = handle->lists[kind].view();
     }
+    handle->files = diagnostics.files();
     handle->loaded = {std::move(source), std::move(compiled)};
     *score = handle.release();
     return {};
@@ -71,7 +74,7 @@ attacca_result attacca_score_load(const char* path, const attacca_files* files, 
     clear_outputs(score, report);
     return guarded({{"path", path}, {"score", score}}, [&] {
         return opener_for(files).and_then(
-            [&](const OpenFile& open) { return load_or_report(read_source(open, path), path, open, score, report); });
+            [&](const OpenFile& open) { return load_or_report(read_source(open, path), path, open, may_stream(files), score, report); });
     });
 }
 
@@ -80,7 +83,7 @@ attacca_result attacca_score_load_memory(const char* text, size_t size, const ch
     clear_outputs(score, report);
     return guarded({{"text", text}, {"path", path}, {"score", score}}, [&] {
         return opener_for(files).and_then([&](const OpenFile& open) {
-            return load_or_report(read_source(file_in_memory(bytes_at(text, size)), path, true), path, open, score,
+            return load_or_report(read_source(file_in_memory(bytes_at(text, size)), path, true), path, open, may_stream(files), score,
                                   report);
         });
     });
@@ -91,12 +94,10 @@ void attacca_score_free(attacca_score* score) { delete score; }
 attacca_result attacca_score_check(const attacca_score* score, const attacca_report** report) {
     clear_outputs(report);
     return guarded({{"score", score}}, [&] {
-        Diagnostics diagnostics{score->loaded.source.path};
+        Diagnostics diagnostics{score->files.front()};
+        for (const std::string& file : score->files | std::views::drop(1)) diagnostics.add_file(file);
         check_expectations(*score->loaded.score, diagnostics);
-        for (const auto& [path, clip] : score->loaded.source.clips) {
-            if (const Result<> read = verify_streams(*clip); !read)
-                diagnostics.error({}, "cannot play '" + path + "': " + read.error().message);
-        }
+        check_streams(*score->loaded.score, diagnostics);
         return conclude(diagnostics, report);
     });
 }

@@ -22,6 +22,8 @@ struct Page {
     Asset* asset = nullptr;
     std::size_t number = 0;
     bool cached = false;
+    // In a list of the cache's free pages.
+    Page* next_free = nullptr;
     // With the worker.
     bool busy = false;
     // Set when the audio thread could not wait for it.
@@ -40,6 +42,7 @@ struct ChunkSlot {
     double last_wanted = 0;
     // The worker's: the identity of the clip, and the number of the chunk, that it has put there.
     std::pair<std::uint64_t, std::size_t> written{};
+    std::size_t size = 0;
 };
 
 // The decoders of the clips that share a codec.
@@ -62,9 +65,14 @@ struct Asset {
     std::vector<ChunkSlot*> chunks;
     std::size_t users = 0;
     double last_used = 0;
+    // How many pages it has needed since it was last left.
+    std::size_t pages_claimed = 0;
+    // It has room in the cache, and is in that list.
+    bool cached = false;
+    Asset* next_cached = nullptr;
     Dropout dropout;
 
-    // The worker's. `source` is the clip of the bank that was opened last.
+    // The worker's. `source` is the clip of the score that was loaded last.
     std::vector<ChunkSlot*> workers_chunks;
     std::shared_ptr<const Clip> source;
     // It is not freed while the worker has any.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <new>
+#include <ranges>
 
 namespace attacca {
 namespace {
@@ -10,17 +11,11 @@ namespace {
 constexpr std::size_t pages_in_hand = 4;
 constexpr std::size_t pages_ahead = 12;
 constexpr std::size_t ring_pages_per_stream = pages_ahead + 4;
-constexpr double stale_seconds = 30;
-constexpr std::size_t most_pages_searched = 16;
 
 bool decode(ReaderPool& readers, ChunkStore::View chunks, const Asset& asset, std::size_t number, Page& page) {
     const std::int64_t first = asset.start_of(number);
     return readers.reader_for(*asset.clip, first)
         .read(*asset.clip, chunks, first, asset.start_of(number + 1) - first, page.memory);
-}
-
-void vacate(Page& page) {
-    if (Asset* asset = std::exchange(page.asset, nullptr)) asset->pages[page.number] = nullptr;
 }
 
 }  // namespace
@@ -31,7 +26,7 @@ std::shared_ptr<Asset> AssetStore::add(const std::shared_ptr<const Clip>& clip) 
     if (clip->codec) {
         asset->page_frames = static_cast<std::int64_t>(Page::bytes / frame_bytes(clip->facts.storage));
         asset->pages.resize(asset->page_of(clip->facts.frames - 1) + 1);
-        asset->chunks.resize(clip->streams() ? clip->chunks.size() : 0);
+        asset->chunks.resize(clip->streams() ? clip->chunk_count() : 0);
         asset->workers_chunks = asset->chunks;
         std::weak_ptr<Decoders>& known = decoders_[{clip->codec->format, clip->codec->setup}];
         asset->decoders = known.lock();
@@ -52,16 +47,12 @@ void AssetStore::make_room(std::span<const std::shared_ptr<Asset>> assets, std::
         asset->decoders->audio_threads.fill(*asset->decoders->codec, wanted);
         asset->decoders->wanted = std::max(asset->decoders->wanted.load(), wanted);
     }
-    // In doublings, so that file after file does not make block after block.
-    const std::size_t cached = cache_.size();
-    if (cached < std::min(pages_in_all_, cache_pages_))
-        cache_.reserve(std::min(std::max(pages_in_all_, 2 * cached), cache_pages_), Page::bytes);
+    cache_.reserve(pages_in_all_);
     ring_.reserve(std::min(streams, 2 * compressed_) * ring_pages_per_stream, Page::bytes);
-    chunks_.reserve(assets, streams);
 }
 
 std::vector<std::shared_ptr<Asset>> AssetStore::acquire(std::span<const std::shared_ptr<const Clip>> clips,
-                                                        std::size_t streams) {
+                                                        std::size_t streams, std::size_t standing_by) {
     std::vector<std::shared_ptr<Asset>> assets;
     assets.reserve(clips.size());
     {
@@ -71,6 +62,7 @@ std::vector<std::shared_ptr<Asset>> AssetStore::acquire(std::span<const std::sha
             assets.push_back(known != assets_.end() ? known->second : add(clip));
         }
         make_room(assets, streams);
+        chunks_.reserve(assets, streams + standing_by);
     }
     for (std::size_t index = 0; index < clips.size(); ++index) {
         if (!clips[index]->streams()) continue;
@@ -97,22 +89,20 @@ void AssetStore::sweep() {
 
 void AssetStore::release(Asset& asset) {
     if (--asset.users > 0) return;
-    for (Page* page : asset.pages) {
-        if (page != nullptr) vacate(*page);
-    }
+    cache_.forget(asset);
     ChunkStore::release(asset);
 }
 
-// Pages that came first stay, because evicting the oldest would evict a long loop just before each pass needs it.
-Page& AssetStore::page_to_reuse() {
-    if (Page* fresh = cache_.take_new()) {
-        fresh->cached = true;
-        return *fresh;
-    }
-    for (std::size_t searched = 0; searched < std::min(cache_.used(), most_pages_searched); ++searched) {
-        Page& page = cache_.next_used();
-        if (!page.busy && (page.asset == nullptr || now_ - page.asset->last_used > stale_seconds)) return page;
-    }
+void AssetStore::begin_block(double seconds, bool waits) {
+    waits_ = waits;
+    chunks_.expect_gaps(waits ? 0 : seconds);
+}
+
+Page& AssetStore::page_to_reuse(Asset& asset, std::size_t number) {
+    if (Page* kept = cache_.take(asset, now_)) return *kept;
+    // Uncompressed audio is bound by memory, and the page that has just been played is still near the processor.
+    Page* played = waits_ && number >= 2 && asset.clip->format() == Format::raw ? asset.pages[number - 2] : nullptr;
+    if (played != nullptr && !played->cached && !played->busy) return *played;
     if (Page* fresh = ring_.take_new()) return *fresh;
     while (true) {
         if (Page& page = ring_.next_used(); !page.busy) return page;
@@ -120,16 +110,20 @@ Page& AssetStore::page_to_reuse() {
 }
 
 Page& AssetStore::claim(Asset& asset, std::size_t number) {
-    Page& page = page_to_reuse();
-    vacate(page);
-    if (Page* late = asset.pages[number]) vacate(*late);
+    if (Page* late = asset.pages[number]) cache_.vacate(*late);
+    Page& page = page_to_reuse(asset, number);
+    cache_.vacate(page);
+    asset.last_used = now_;
     page.asset = &asset;
     page.number = number;
     return *(asset.pages[number] = &page);
 }
 
 void AssetStore::collect() {
-    queue_.collect([](Page& page) { vacate(page); });
+    queue_.collect([&](Page& page, bool filled) {
+        if (page.asset == nullptr) return cache_.put_back(page);
+        if (!filled) cache_.vacate(page);
+    });
 }
 
 bool AssetStore::is_decoded(const Asset& asset, std::size_t number) {
@@ -143,13 +137,13 @@ bool AssetStore::can_decode(const Asset& asset, std::size_t number) {
 }
 
 Samples AssetStore::read_page(Asset& asset, std::int64_t frame) {
-    asset.last_used = now_;
     const std::size_t number = asset.page_of(frame);
     if (!is_decoded(asset, number)) {
         if (Page* late = asset.pages[number]) late->overtaken.store(true, std::memory_order_relaxed);
         decode(asset.decoders->audio_threads, {asset, false}, asset, number, claim(asset, number));
         ++on_the_spot_;
     }
+    asset.last_used = now_;
     const Storage storage = asset.clip->facts.storage;
     return {asset.pages[number]->memory + bytes_in(frame - asset.start_of(number), storage),
             asset.start_of(number + 1) - frame, storage};
@@ -170,7 +164,7 @@ Samples AssetStore::read_stream(Asset& asset, std::int64_t frame) {
         scratch_.fill(0);
         return {reinterpret_cast<const std::byte*>(scratch_.data()), Dropout::ramp, Storage::floats};
     }
-    const bool near_end = end - frame <= Dropout::ramp;
+    const bool near_end = waits_ || end - frame <= Dropout::ramp;
     if (!waits_ && near_end && end < asset.clip->facts.frames && !playable(page + 1)) asset.dropout.foresee(end, now_);
     Samples samples = read_page(asset, frame);
     // It stops in time to see whether the next page has come.
@@ -185,7 +179,20 @@ Samples AssetStore::read(Asset& asset, std::int64_t frame) {
     return clip.streams() ? read_stream(asset, frame) : read_page(asset, frame);
 }
 
+bool AssetStore::is_ready(const Asset& asset, std::int64_t frame, std::int64_t end) {
+    end = std::min(end + Dropout::ramp, asset.clip->facts.frames);
+    if (!asset.clip->streams() || frame >= end) return true;
+    return std::ranges::all_of(std::views::iota(asset.page_of(frame), asset.page_of(end - 1) + 1),
+                               [&](std::size_t page) { return is_decoded(asset, page) || can_decode(asset, page); });
+}
+
+std::string AssetStore::failure() {
+    const std::scoped_lock lock{working_};
+    return chunks_.failure();
+}
+
 bool AssetStore::fetch(Asset& asset, std::int64_t frame, std::int64_t end) {
+    if (!asset.clip->streams()) return false;
     const auto ahead = static_cast<std::int64_t>(ChunkStore::seconds_ahead * asset.clip->facts.rate);
     // One page more than is played, because reading looks for the next page before it ends one.
     const std::size_t stop = std::min(asset.page_of(std::min(end, frame + ahead)) + 2, asset.pages.size());
@@ -198,7 +205,7 @@ bool AssetStore::fetch(Asset& asset, std::int64_t frame, std::int64_t end) {
 bool AssetStore::expect(Asset& asset, std::int64_t frame, std::int64_t end) {
     end = std::min(end, asset.clip->facts.frames);
     if (asset.page_frames == 0 || frame >= end) return false;
-    asset.last_used = now_;
+    if (asset.cached) asset.last_used = now_;
     const auto pages = std::span{asset.pages}.first(asset.page_of(end - 1) + 1);
     const std::size_t first = asset.page_of(frame);
     if (!std::ranges::contains(pages.subspan(first, std::min(pages_in_hand + 1, pages.size() - first)), nullptr))
@@ -232,6 +239,7 @@ void AssetStore::work() {
             return false;
         }
     });
+    cache_.work();
 }
 
 }  // namespace attacca

@@ -4,6 +4,7 @@
 #include <mutex>
 #include <span>
 #include "assets/chunk_store.hpp"
+#include "assets/page_cache.hpp"
 
 namespace attacca {
 
@@ -21,12 +22,13 @@ struct ReadCounts {
 // The audio thread does all the book-keeping. The worker only fills the pages that it is handed.
 class AssetStore {
 public:
-    explicit AssetStore(std::size_t cache_bytes) : cache_pages_(cache_bytes / Page::bytes) {}
+    explicit AssetStore(std::size_t cache_bytes) : cache_(cache_bytes) {}
 
     // [any thread] An asset for each clip, which is the one that the store has if it has that audio.
-    // `streams` is how many of them may be decoding at once without evicting each other's pages.
+    // `streams` is how many of them may be decoding at once without evicting each other's pages, and `standing_by`
+    // how many more may be read but not decoded.
     std::vector<std::shared_ptr<Asset>> acquire(std::span<const std::shared_ptr<const Clip>> clips,
-                                                std::size_t streams);
+                                                std::size_t streams, std::size_t standing_by);
     // [any thread] Frees the assets that nobody holds.
     void sweep();
     // [any thread] Whether there is, or has been, anything to decode.
@@ -36,7 +38,7 @@ public:
 
     // [audio thread] An asset is read only between these two. When its last user has gone, so have its pages.
     static void use(Asset& asset) { ++asset.users; }
-    static void release(Asset& asset);
+    void release(Asset& asset);
     // [audio thread] One frame or more, from `frame` on, valid until the next call on the store.
     Samples read(Asset& asset, std::int64_t frame);
     // [audio thread] Says that the asset will be read from `frame` up to `end`. True if the worker has been given work.
@@ -44,9 +46,17 @@ public:
     // [audio thread] Likewise, for one that streams and might be read: only its bytes are made ready.
     bool fetch(Asset& asset, std::int64_t frame, std::int64_t end);
     // [audio thread] Counts time for the cache, which gives up the pages of assets that have long been unused.
-    void age(double seconds) { now_ += seconds; }
-    // [audio thread] While this is set, reading does the worker's job rather than leave a hole.
-    void wait_for_disk(bool waits) { waits_ = waits; }
+    void age(double seconds) { cache_.tidy(now_ += seconds); }
+    // [audio thread] True if the worker has been given memory to give back.
+    bool shed() { return cache_.shed(); }
+    // [audio thread] If it `waits`, reading does the worker's job rather than leave a hole.
+    void begin_block(double seconds, bool waits);
+    // [audio thread] Whether reading could find the disk late.
+    [[nodiscard]] bool may_be_late() const { return !waits_ && chunks_.has_slots(); }
+    // [audio thread] Whether these frames can be read now, with no hole.
+    bool is_ready(const Asset& asset, std::int64_t frame, std::int64_t end);
+    // Why the last read failed.
+    [[nodiscard]] std::string failure();
     [[nodiscard]] ReadCounts counts() const { return {on_the_spot_, dropouts_, chunks_.failed_reads()}; }
     [[nodiscard]] std::size_t bytes_cached() const { return cache_.bytes_used() + chunks_.bytes_in_use(); }
 
@@ -58,7 +68,7 @@ private:
     void make_room(std::span<const std::shared_ptr<Asset>> assets, std::size_t streams);
 
     void collect();
-    Page& page_to_reuse();
+    Page& page_to_reuse(Asset& asset, std::size_t number);
     Page& claim(Asset& asset, std::size_t number);
     bool is_decoded(const Asset& asset, std::size_t number);
     bool can_decode(const Asset& asset, std::size_t number);
@@ -72,10 +82,9 @@ private:
     std::size_t compressed_ = 0;
     std::size_t pages_in_all_ = 0;
     std::atomic<std::size_t> bytes_held_{0};
-    const std::size_t cache_pages_;
 
-    // The cache, whose pages stay; and a ring for the pages that do not fit in it.
-    SlotPool<Page> cache_;
+    PageCache cache_;
+    // For the pages that the cache does not keep.
     SlotPool<Page> ring_;
     WorkQueue<Page> queue_;
     ChunkStore chunks_;

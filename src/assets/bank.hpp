@@ -23,7 +23,5 @@ struct Bank {
 bool is_bank(File& file);
 // Clips that stream keep the file open. With `whole`, none does.
 Result<Bank> read_bank(std::unique_ptr<File> file, bool whole);
-// Reads every chunk that is not in memory.
-Result<> verify_streams(const Clip& clip);
 
 }  // namespace attacca

@@ -6,7 +6,6 @@
 #include "assets/bank_layout.hpp"
 #include "base/limits.hpp"
 #include "codec/formats.hpp"
-#include "codec/reader.hpp"
 #include "codec/shared_clips.hpp"
 
 namespace attacca {
@@ -147,14 +146,6 @@ Result<Bank> read_bank(std::unique_ptr<File> file, bool whole) {
     }
     if (!index || offset != file_size) return fail(damaged);
     return bank;
-}
-
-Result<> verify_streams(const Clip& clip) {
-    FetchedChunks chunks{clip};
-    for (std::size_t index = 0; clip.streams() && index < clip.chunks.size(); ++index) {
-        if (chunks.chunk(index).empty()) return fail(damaged);
-    }
-    return {};
 }
 
 }  // namespace attacca

@@ -1,6 +1,8 @@
 #include "assets/chunk_store.hpp"
 
 #include <algorithm>
+#include <format>
+#include <new>
 
 namespace attacca {
 namespace {
@@ -13,7 +15,7 @@ constexpr std::size_t size_step = 4096;
 
 // The chunks that the frames need and the clip does not hold.
 std::pair<std::size_t, std::size_t> chunks_for(const Clip& clip, std::int64_t first, std::int64_t end) {
-    std::size_t begin = clip.chunk_holding(first - clip.codec->pre_roll());
+    std::size_t begin = clip.chunk_to_start(first);
     const std::size_t stop = clip.chunk_holding(end - 1) + 1;
     while (begin < stop && !clip.held_chunk(begin).empty()) ++begin;
     return {begin, stop};
@@ -30,7 +32,7 @@ Bytes ChunkStore::View::chunk(std::size_t index) {
     const ChunkSlot* slot = index < slots.size() ? slots[index] : nullptr;
     if (slot == nullptr || (for_worker_ ? slot->written != std::pair{asset_.clip->identity, index} : slot->busy))
         return {};
-    return {slot->memory, asset_.clip->chunks[index].size};
+    return {slot->memory, slot->size};
 }
 
 void ChunkStore::reserve(std::span<const std::shared_ptr<Asset>> assets, std::size_t streams) {
@@ -40,8 +42,13 @@ void ChunkStore::reserve(std::span<const std::shared_ptr<Asset>> assets, std::si
     for (const auto& asset : assets) {
         const Clip& clip = *asset->clip;
         if (!clip.streams()) continue;
-        chunks += clip.chunks.size();
-        const auto window = clip.codec->pre_roll() + static_cast<std::int64_t>(1.25 * seconds_ahead * clip.facts.rate);
+        chunks += clip.chunk_count();
+        const auto window = clip.codec->pre_roll() + static_cast<std::int64_t>(1.5 * seconds_ahead * clip.facts.rate);
+        if (clip.loose) {
+            most_at_once = std::max(most_at_once, clip.chunk_holding(window + clip.loose->overhang) + 3);
+            bytes = std::max(bytes, clip.loose->chunk_room);
+            continue;
+        }
         for (std::size_t first = 0, last = 0; last < clip.chunks.size(); ++last) {
             while (clip.chunks[last].first - clip.chunks[first].first > window) ++first;
             most_at_once = std::max(most_at_once, last - first + 2);
@@ -55,11 +62,14 @@ void ChunkStore::reserve(std::span<const std::shared_ptr<Asset>> assets, std::si
 
 void ChunkStore::collect() {
     // It will be asked for again, so a disk that comes back is heard again.
-    queue_.collect([&](ChunkSlot& slot) {
+    queue_.collect([&](ChunkSlot& slot, bool filled) {
+        if (filled) return;
         vacate(slot);
         ++failed_reads_;
     });
 }
+
+void ChunkStore::expect_gaps(double seconds) { gap_ = std::max(seconds, gap_ - (seconds / 8)); }
 
 bool ChunkStore::has(const Asset& asset, std::int64_t first, std::int64_t end) {
     collect();
@@ -76,7 +86,7 @@ ChunkSlot* ChunkStore::slot_to_reuse(std::size_t bytes, double now) {
         if (ChunkSlot* fresh = searched == searched_first ? slots_.take_new(bytes) : nullptr) return fresh;
         ChunkSlot& slot = slots_.next_used();
         if (slot.busy || slot.capacity < bytes) continue;
-        if (slot.asset == nullptr || now - slot.last_wanted > unwanted_seconds) return &slot;
+        if (slot.asset == nullptr || now - slot.last_wanted > unwanted_seconds + (2 * gap_)) return &slot;
         if (slot.last_wanted < (oldest == nullptr ? now : oldest->last_wanted)) oldest = &slot;
     }
     ChunkSlot* fresh = slots_.take_new(bytes);
@@ -89,7 +99,7 @@ bool ChunkStore::want(Asset& asset, std::int64_t first, std::int64_t end, double
     for (auto [chunk, stop] = chunks_for(*asset.clip, first, end); chunk < stop; ++chunk) {
         if (asset.chunks[chunk] == nullptr) {
             if (queue_.busy() == WorkQueue<ChunkSlot>::capacity) break;
-            ChunkSlot* slot = slot_to_reuse(asset.clip->chunks[chunk].size, now);
+            ChunkSlot* slot = slot_to_reuse(asset.clip->chunk_room(chunk), now);
             if (slot == nullptr) break;
             vacate(*slot);
             slot->asset = &asset;
@@ -110,9 +120,18 @@ void ChunkStore::release(Asset& asset) {
 }
 
 void ChunkStore::work() {
-    queue_.work([](ChunkSlot& slot, Asset& asset, std::size_t number) {
+    files_.close_idle();
+    queue_.work([&](ChunkSlot& slot, Asset& asset, std::size_t number) {
         slot.written = {};
-        if (!asset.source->fetch_chunk(number, slot.memory)) return false;
+        try {
+            const Result<std::size_t> size = files_.fetcher_for(asset.source).fetch(number, slot.memory);
+            const auto& loose = asset.clip->loose;
+            if (!size) failure_ = (loose ? std::format("cannot play '{}': ", loose->path) : "") + size.error().message;
+            if (!size) return false;
+            slot.size = *size;
+        } catch (const std::bad_alloc&) {
+            return false;
+        }
         slot.written = {asset.clip->identity, number};
         asset.workers_chunks[number] = &slot;
         return true;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include "assets/open_files.hpp"
 #include "assets/slot_pool.hpp"
 #include "assets/work_queue.hpp"
 
@@ -32,6 +33,9 @@ public:
     [[nodiscard]] bool has(const Asset& asset, std::int64_t first, std::int64_t end);
     // [audio thread] Keeps or orders what is needed to decode them. True if the worker has been given work.
     bool want(Asset& asset, std::int64_t first, std::int64_t end, double now);
+    // [audio thread] Says how long the block is, and so how long it may be between two calls of `want` for one chunk.
+    void expect_gaps(double seconds);
+    [[nodiscard]] bool has_slots() const { return slots_.size() > 0; }
     // [audio thread] Frees the asset's slots for others.
     static void release(Asset& asset);
     [[nodiscard]] std::uint64_t failed_reads() const { return failed_reads_; }
@@ -39,6 +43,7 @@ public:
 
     // [worker]
     void work();
+    [[nodiscard]] const std::string& failure() const { return failure_; }
 
 private:
     ChunkSlot* slot_to_reuse(std::size_t bytes, double now);
@@ -47,6 +52,10 @@ private:
     SlotPool<ChunkSlot> slots_;
     WorkQueue<ChunkSlot> queue_;
     std::uint64_t failed_reads_ = 0;
+    double gap_ = 0;
+
+    OpenFiles files_;
+    std::string failure_;
 };
 
 }  // namespace attacca

@@ -21,12 +21,12 @@ public:
         waiting_.try_enqueue({&slot, slot.asset, slot.number});
     }
 
-    // [audio thread] Calls `failed` with each slot that comes back unfilled.
-    template <class Failed>
-    void collect(Failed failed) {
+    // [audio thread] Calls `back` with each slot that has come back, and whether it was filled.
+    template <class Back>
+    void collect(Back back) {
         for (Finished done; busy_ > 0 && finished_.try_dequeue(done); --busy_) {
             done.slot->busy = false;
-            if (!done.filled) failed(*done.slot);
+            back(*done.slot, done.filled);
         }
     }
 

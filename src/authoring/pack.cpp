@@ -1,6 +1,4 @@
 #include <algorithm>
-#include <format>
-#include <set>
 
 #include "assets/bank.hpp"
 #include "authoring/bank_writing.hpp"
@@ -8,6 +6,7 @@
 #include "authoring/project.hpp"
 #include "authoring/workers.hpp"
 #include "codec/formats.hpp"
+#include "compiler/residence.hpp"
 
 namespace attacca::authoring {
 namespace {
@@ -47,33 +46,50 @@ std::shared_ptr<const Clip> transcoded(const std::shared_ptr<const Clip>& clip, 
 }
 
 Choice choice_for(const Clip& clip, const PackOptions& options) {
-    const Format format = clip.codec ? clip.codec->format : Format::raw;
+    const Format format = clip.format();
     if (options.codec == Choice::keep) return options.permissive && format == Format::mp3 ? Choice::flac : Choice::keep;
     const bool already = (options.codec == Choice::flac && format == Format::flac) ||
                          (options.codec == Choice::vorbis && format == Format::vorbis && !options.quality);
     return already ? Choice::keep : options.codec;
 }
 
-std::map<const Clip*, std::size_t> chunks_to_hold(const Bank& bank, PackOptions::Streaming streaming) {
-    std::vector<const Clip*> clips;
+Packed choose_what_to_hold(std::map<std::string, PackedClip>& named, PackOptions::Streaming streaming) {
+    std::vector<PackedClip*> clips;
     std::size_t total = 0;
-    for (const auto& [path, clip] : bank.clips) {
-        clips.push_back(clip.get());
-        total += clip->held.size();
+    for (auto& [path, clip] : named) {
+        clips.push_back(&clip);
+        total += clip.size();
     }
-    std::ranges::stable_sort(clips, {}, [](const Clip* clip) { return clip->held.size(); });
+    std::ranges::stable_sort(clips, {}, &PackedClip::size);
     const bool automatic = streaming == PackOptions::Streaming::automatic;
     const bool all = streaming == PackOptions::Streaming::never || (automatic && total <= most_held_whole);
-    std::map<const Clip*, std::size_t> held;
+    Packed packed{clips.size(), 0, 0};
     std::size_t whole = 0;
     std::size_t heads = 0;
-    for (const Clip* clip : clips) {
-        whole += clip->held.size();
-        heads += clip->chunks.front().size;
-        held[clip] = heads <= bytes_of_heads ? 1 : 0;
-        if (all || (automatic && whole <= bytes_of_small_pieces)) held[clip] = clip->chunks.size();
+    for (std::size_t left = clips.size(); PackedClip* clip : clips) {
+        whole += clip->size();
+        const std::size_t room = bytes_of_heads - heads;
+        const std::size_t share = std::max(room / left--, std::min(room, clip->size_of_first(1)));
+        std::size_t& held = clip->chunks_held;
+        while (held < clip->chunks.size() && clip->size_of_first(held + 1) <= share &&
+               static_cast<double>(clip->chunks[held].first - clip->chunks.front().first) < head_seconds * clip->clip->facts.rate)
+            ++held;
+        heads += clip->size_of_first(held);
+        if (all || (automatic && whole <= bytes_of_small_pieces)) held = clip->chunks.size();
+        packed.streams += held < clip->chunks.size() ? 1 : 0;
+        packed.bytes_held += clip->size_of_first(held);
     }
-    return held;
+    return packed;
+}
+
+Result<PackedClip> prepare(const std::shared_ptr<const Clip>& clip, const PackOptions& options) {
+    const Choice choice = choice_for(*clip, options);
+    if (choice == Choice::keep) return plan_packing(clip);
+    const LoadedClip samples = clip->codec ? decoded_whole(*clip) : clip;
+    if (!samples) return pass_on(samples);
+    if (const auto other = transcoded(*samples, choice, options.quality.value_or(5))) return plan_packing(other);
+    // The codec cannot hold its rate or its samples.
+    return plan_packing(options.permissive && clip->format() == Format::mp3 ? *samples : clip);
 }
 
 }  // namespace
@@ -81,39 +97,28 @@ std::map<const Clip*, std::size_t> chunks_to_hold(const Bank& bank, PackOptions:
 Result<Packed> pack(const std::string& path, const PackOptions& options,
                     const std::function<void(const std::string&)>& guard, const Write& write,
                     const Progress& progress) {
-    auto project = open_project(path, true);
+    auto project = open_project(path);
     if (!project) return pass_on(project);
-    check_expectations(*project->score, project->diagnostics);
+    const Score& score = *project->score;
+    check_expectations(score, project->diagnostics);
     if (project->diagnostics.errors() > 0) return fail(project->diagnostics.text());
     std::ranges::for_each(project->inputs(), guard);
 
-    project->score = nullptr;
-    Bank bank{std::move(project->source.text), std::move(project->source.clips),
-              std::move(project->source.other_files)};
-    std::vector<std::pair<const std::string, std::shared_ptr<const Clip>>*> entries;
-    entries.reserve(bank.clips.size());
-    for (auto& entry : bank.clips) entries.push_back(&entry);
-    const std::vector<std::string> warnings = for_each_index(entries.size(), progress, [&](std::size_t index) {
-        auto& [name, clip] = *entries[index];
-        const Choice choice = choice_for(*clip, options);
-        const auto other = choice != Choice::keep ? transcoded(clip, choice, options.quality.value_or(5)) : clip;
-        if (other) clip = other;
-        if (options.permissive && clip->codec && clip->codec->format == Format::mp3) clip = Decoded{clip}.clip;
-        if (!clip->codec) clip = in_raw_packets(*clip);
-        return other ? "" : std::format("'{}' is packed as it is: the codec cannot hold its rate or its samples", name);
+    auto prepared = for_each_index(score.recordings.size(), progress, [&](std::size_t index) {
+        return prepare(score.recordings[ClipId::at(index)].clip, options);
     });
-    for (const std::string& warning : warnings) {
-        if (!warning.empty()) project->diagnostics.warning({}, warning);
+    std::map<std::string, PackedClip> clips;
+    for (const ClipId id : score.recordings.ids()) {
+        const std::string& name = score.recordings.name(id);
+        Result<PackedClip>& it = prepared[id.index];
+        if (!it) report_unplayable(score, id, it.error(), project->diagnostics);
+        if (it) clips[name] = std::move(*it);
     }
-
-    const auto held = chunks_to_hold(bank, options.streaming);
-    Packed packed{bank.clips.size(), 0, 0};
-    for (const auto& [clip, chunks] : held) {
-        const bool streams = chunks < clip->chunks.size();
-        packed.streams += streams ? 1 : 0;
-        packed.bytes_held += streams ? static_cast<std::size_t>(clip->chunks[chunks].offset) : clip->held.size();
-    }
-    write_bank(bank, [&](const Clip& clip) { return held.at(&clip); }, [&](Bytes bytes) { write(text_of(bytes)); });
+    if (project->diagnostics.errors() > 0) return fail(project->diagnostics.text());
+    const Packed packed = choose_what_to_hold(clips, options.streaming);
+    const ScoreSource& source = project->source;
+    const Result<> written = write_bank(source.text, clips, source.other_files, [&](Bytes bytes) { write(text_of(bytes)); });
+    if (!written) return fail_at(path, written.error().message);
     return packed;
 }
 

@@ -18,9 +18,11 @@ std::unexpected<Error> fail_at(const std::string& path, const std::string& messa
     return fail(diagnostics.text());
 }
 
-Result<Project> open_project(const std::string& path, bool whole, const OpenFile& open) {
-    auto source = read_source(open, path, whole);
+Result<Project> open_project(const std::string& path) {
+    const OpenFile open = open_on_disk;
+    auto source = read_source(open, path);
     if (!source) return fail_at(path, source.error().message);
+    source->streams = true;
     Project project{std::move(*source), nullptr, Diagnostics{path}};
     project.score = compile(project.source, open, project.diagnostics);
     if (!project.score) return fail(project.diagnostics.text());

@@ -17,7 +17,7 @@ struct Project {
     [[nodiscard]] std::vector<std::string> inputs() const;
 };
 
-Result<Project> open_project(const std::string& path, bool whole, const OpenFile& open = open_on_disk);
+Result<Project> open_project(const std::string& path);
 // Compiles the draft as the score at `source.path`, and notes how that went. Null if it did not load.
 std::shared_ptr<Score> try_out(Draft& draft, ScoreSource source);
 // An error about a whole file, as the compiler would print it.

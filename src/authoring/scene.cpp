@@ -111,7 +111,7 @@ void Scene::render(const std::function<void(std::span<const float>)>& listener) 
     std::vector<float> samples;
     for (std::int64_t left = frame_at(seconds); left > 0; left -= block) {
         samples.resize(static_cast<std::size_t>(2 * std::min(left, block)));
-        engine.renderer().render_offline({nullptr, samples.data()}, {std::ssize(samples) / 2});
+        std::ignore = engine.renderer().render_offline({nullptr, samples.data()}, {std::ssize(samples) / 2});
         listener(samples);
     }
 }

@@ -10,8 +10,8 @@ constexpr std::size_t huge_page = std::size_t{2} << 20;
 constexpr std::size_t cache_line = 64;
 }  // namespace
 
-Buffer::Buffer(std::size_t size) : size_(size) {
-    const bool huge = size >= huge_page;
+Buffer::Buffer(std::size_t size, Use use) : size_(size) {
+    const bool huge = use == Use::dense && size >= huge_page;
     // A last huge page is worth having if it would be more than half used.
     if (huge && size % huge_page > huge_page / 2) size += huge_page - (size % huge_page);
     const std::size_t alignment = huge ? huge_page : cache_line;

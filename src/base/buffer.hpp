@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <span>
 
@@ -9,8 +10,11 @@ namespace attacca {
 // Uninitialised memory for audio. Large buffers ask for huge pages, which makes filling them several times cheaper.
 class Buffer {
 public:
+    // Much of a sparse one may never be touched, so it asks for none.
+    enum class Use : std::uint8_t { dense, sparse };
+
     Buffer() = default;
-    explicit Buffer(std::size_t size);
+    explicit Buffer(std::size_t size, Use use = Use::dense);
 
     [[nodiscard]] std::byte* data() const { return memory_.get(); }
     [[nodiscard]] std::size_t size() const { return size_; }

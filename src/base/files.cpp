@@ -34,34 +34,35 @@ public:
                            static_cast<std::int64_t>(time.count()));
     }
 
+    [[nodiscard]] std::string lasting_path(const std::string& path) const override {
+        std::error_code error;
+        const fs::path absolute = fs::absolute(path_, error);
+        return error ? path : utf8_path(absolute);
+    }
+
+    [[nodiscard]] std::int64_t written() const override {
+        std::error_code error;
+        const auto time = fs::last_write_time(path_, error).time_since_epoch();
+        return error ? 0 : static_cast<std::int64_t>(time.count());
+    }
+
     [[nodiscard]] std::int64_t size() const override { return size_; }
 
     bool read(std::int64_t offset, std::span<std::byte> into) override {
-        stream_.clear();
-        stream_.seekg(offset);
-        return stream_.read(reinterpret_cast<char*>(into.data()), std::ssize(into)).good();
+        if (offset != position_) {
+            stream_.clear();
+            stream_.seekg(offset);
+        }
+        const bool whole = stream_.read(reinterpret_cast<char*>(into.data()), std::ssize(into)).good();
+        position_ = whole ? offset + std::ssize(into) : -1;
+        return whole;
     }
 
 private:
     fs::path path_;
     std::ifstream stream_;
     std::int64_t size_;
-};
-
-class MemoryFile final : public File {
-public:
-    explicit MemoryFile(Bytes bytes) : bytes_(bytes) {}
-
-    [[nodiscard]] std::int64_t size() const override { return std::ssize(bytes_); }
-
-    bool read(std::int64_t offset, std::span<std::byte> into) override {
-        if (offset > size() - std::ssize(into)) return false;
-        std::ranges::copy(bytes_.subspan(static_cast<std::size_t>(offset), into.size()), into.begin());
-        return true;
-    }
-
-private:
-    Bytes bytes_;
+    std::int64_t position_ = 0;
 };
 
 // The file whose ending `name` lacks or gets wrong, or that has it twice because a file manager hides endings.
@@ -123,6 +124,12 @@ Result<Buffer> read_whole(File& file) {
     Buffer buffer{static_cast<std::size_t>(file.size())};
     if (!file.read(0, {buffer.data(), buffer.size()})) return fail(unreadable);
     return buffer;
+}
+
+bool MemoryFile::read(std::int64_t offset, std::span<std::byte> into) {
+    if (offset > size() - std::ssize(into)) return false;
+    std::ranges::copy(bytes_.subspan(static_cast<std::size_t>(offset), into.size()), into.begin());
+    return true;
 }
 
 std::unique_ptr<File> file_in_memory(Bytes bytes) { return std::make_unique<MemoryFile>(bytes); }

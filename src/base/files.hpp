@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
@@ -29,6 +30,37 @@ public:
     virtual bool read(std::int64_t offset, std::span<std::byte> into) = 0;
     // Equal only for the same file with the same contents. Empty if that cannot be told without reading it.
     [[nodiscard]] virtual std::string version() const { return {}; }
+    // When the file of this name was last written, as of now. 0 if that cannot be told.
+    [[nodiscard]] virtual std::int64_t written() const { return 0; }
+    // For the path that it was opened by, one that will find it when the working folder has changed.
+    [[nodiscard]] virtual std::string lasting_path(const std::string& path) const { return path; }
+};
+
+// The bytes must outlive it.
+class MemoryFile final : public File {
+public:
+    explicit MemoryFile(Bytes bytes) : bytes_(bytes) {}
+
+    void replace(Bytes bytes) { bytes_ = bytes; }
+    [[nodiscard]] std::int64_t size() const override { return std::ssize(bytes_); }
+    bool read(std::int64_t offset, std::span<std::byte> into) override;
+
+private:
+    Bytes bytes_;
+};
+
+// Reads a file from a position on, for the libraries that pull their input.
+struct FileCursor {
+    File* file = nullptr;
+    std::int64_t position = 0;
+
+    // Returns how many bytes it has read, which is 0 at the end or on a failure.
+    std::size_t read(void* into, std::size_t most) {
+        const auto count = std::min<std::int64_t>(static_cast<std::int64_t>(most), file->size() - position);
+        if (count <= 0 || !file->read(position, {static_cast<std::byte*>(into), static_cast<std::size_t>(count)})) return 0;
+        position += count;
+        return static_cast<std::size_t>(count);
+    }
 };
 
 // A file that several threads read.

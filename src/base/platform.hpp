@@ -30,5 +30,7 @@ inline void prefetch([[maybe_unused]] const void* address) {
 }
 
 void prefer_huge_pages(void* memory, std::size_t size);
+// Lets the system have the memory until it is next written to. What it held is lost.
+void give_back(void* memory, std::size_t size);
 
 }  // namespace attacca

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include <bit>
-#include "codec/rounding.hpp"
+#include "codec/conversions.hpp"
 
 namespace attacca {
 namespace {

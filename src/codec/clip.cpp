@@ -1,54 +1,29 @@
 #include "codec/clip.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cstring>
 #include <format>
-#include <string_view>
 
 #include <atomic>
 #include "base/limits.hpp"
 #include "codec/formats.hpp"
-#include "codec/reader.hpp"
+#include "codec/fetching.hpp"
 
 namespace attacca {
-namespace {
 
-using Opening = std::array<unsigned char, 12>;
-
-Opening head_at(File& file, std::int64_t offset) {
-    Opening head{};
-    if (offset + std::ssize(head) > file.size() || !file.read(offset, std::as_writable_bytes(std::span{head})))
-        return {};
-    return head;
+std::size_t Clip::chunk_count() const {
+    return loose ? static_cast<std::size_t>(((facts.frames - 1) / loose->chunk_frames) + 1) : chunks.size();
 }
-
-bool has(const Opening& head, std::string_view mark, std::size_t at = 0) {
-    return std::memcmp(head.data() + at, mark.data(), mark.size()) == 0;
-}
-
-std::int64_t id3_size(const Opening& head) {
-    std::int64_t size = 0;
-    for (std::size_t at = 6; at < 10; ++at) size = (size * 128) + (head[at] & 127U);
-    return size + 10;
-}
-
-}  // namespace
 
 std::size_t Clip::chunk_holding(std::int64_t frame) const {
+    if (loose) return static_cast<std::size_t>(std::clamp<std::int64_t>(frame, 0, facts.frames - 1) / loose->chunk_frames);
     const auto after = std::ranges::upper_bound(chunks, frame, {}, &Chunk::first);
     return static_cast<std::size_t>(std::max<std::ptrdiff_t>(after - chunks.begin() - 1, 0));
 }
 
 Bytes Clip::held_chunk(std::size_t index) const {
+    if (index >= chunks.size()) return {};
     const Chunk& chunk = chunks[index];
     return chunk.offset < std::ssize(held) ? held.subspan(static_cast<std::size_t>(chunk.offset), chunk.size) : Bytes{};
-}
-
-bool Clip::fetch_chunk(std::size_t index, std::byte* into) const {
-    const Chunk& chunk = chunks[index];
-    const std::span room{into, chunk.size};
-    return file->read(file_offset + chunk.offset, room) && checksum_of(room) == chunk.checksum;
 }
 
 Result<> check_channels(std::int64_t channels) {
@@ -78,24 +53,8 @@ Result<std::shared_ptr<Clip>> clip_of_samples(ClipFacts facts) {
     return clip;
 }
 
-OpenedCodec open_codec(Format format, std::string setup) {
-    constexpr std::array openers{open_raw, open_flac, open_vorbis, open_opus, open_mp3};
-    const auto index = static_cast<std::size_t>(format);
-    if (index >= openers.size()) return fail("its audio is in a format that this version of Attacca does not know");
-    return openers[index](std::move(setup));
-}
-
 LoadedClip load_clip(File& file) {
-    if (file.size() == 0) return fail("the file is empty");
-    if (file.size() > limits::audio_bytes) return fail("it is larger than the limit of 4 GB");
-    const Opening head = head_at(file, 0);
-    const bool tagged = has(head, "ID3");
-    if (has(head, "OggS")) return load_ogg(file);
-    if (has(tagged ? head_at(file, id3_size(head)) : head, "fLaC")) return read_whole(file).and_then(load_flac);
-    if (tagged || (head[0] == 0xFF && head[1] >= 0xE0)) return read_whole(file).and_then(load_mp3);
-    if (has(head, "WAVE", 8) || has(head, "FORM")) return load_pcm(file);
-    if (has(head, "version http")) return fail("it is a Git LFS pointer; fetch the audio with 'git lfs pull'");
-    return fail("it is not WAV, AIFF, FLAC, Ogg Vorbis, Opus or MP3 audio");
+    return open_demuxer(file).and_then([](const std::unique_ptr<Demuxer>& demuxer) { return demuxer->load(); });
 }
 
 LoadedClip decoded_whole(const Clip& clip) {
@@ -106,7 +65,7 @@ LoadedClip decoded_whole(const Clip& clip) {
         }
         FetchedChunks chunks{clip};
         if (Reader{*clip.codec}.read(clip, chunks, 0, clip.facts.frames, whole->memory.data())) return whole;
-        return fail("it is damaged, or could not be read to its end");
+        return std::unexpected{chunks.error()};
     });
 }
 

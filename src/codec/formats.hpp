@@ -1,18 +1,49 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <string_view>
 
-#include "codec/clip.hpp"
+#include "codec/demuxer.hpp"
 
 // What the loaders of the formats share.
 namespace attacca {
 
-LoadedClip load_pcm(File& file);
-LoadedClip load_ogg(File& file);
-LoadedClip load_flac(const Buffer& file);
-LoadedClip load_mp3(const Buffer& file);
+OpenedDemuxer demux_pcm(File& file);
+OpenedDemuxer demux_ogg(File& file);
+OpenedDemuxer demux_flac(File& file);
+OpenedDemuxer demux_mp3(File& file);
+
+// Uncompressed packets. Samples of 2 and 3 bytes are whole numbers, and of 4 floats.
+struct RawLayout {
+    static constexpr std::size_t packet_frames = 2048;
+
+    std::size_t channels = 2;
+    std::size_t width = 2;
+
+    [[nodiscard]] std::string setup() const { return {static_cast<char>(channels), static_cast<char>(width)}; }
+};
+
+// Where a demuxer can take up reading again.
+template <class Place>
+class Landmarks {
+public:
+    // It keeps about one for each second.
+    void note(std::int64_t frame, std::int64_t rate, Place place) {
+        if (frame >= (places_.empty() ? 0 : places_.rbegin()->first) + rate) places_.emplace(frame, place);
+    }
+
+    // The last that is not after the frame, or else the start of the file.
+    [[nodiscard]] std::pair<std::int64_t, Place> before(std::int64_t frame) const {
+        const auto after = places_.upper_bound(frame);
+        if (after == places_.begin()) return {};
+        return *std::prev(after);
+    }
+
+private:
+    std::map<std::int64_t, Place> places_;
+};
 
 OpenedCodec open_raw(std::string setup);
 OpenedCodec open_flac(std::string setup);
@@ -27,34 +58,18 @@ struct OggAudio {
     // Frames at the start that are not part of the audio.
     std::int64_t skipped = 0;
     Bytes comments;
-    // To be given each packet in turn. Negative for one that holds no audio.
-    std::function<int(Bytes)> frames_in;
+    int channels = 0;
+    std::int64_t longest_packet = 0;
+    // To be given each packet in turn, with a number that starts at 0. Negative for a packet that holds no audio.
+    std::function<int(Bytes, long& memory)> frames_in;
     // Whether decoding can be taken up again at this packet, to the same bits.
-    bool (*forgets)(Bytes) = [](Bytes) { return true; };
+    // Null if it can at any.
+    bool (*forgets)(Bytes) = nullptr;
 };
 
 Result<OggAudio> read_vorbis_headers(std::span<const std::string> headers);
 Result<OggAudio> read_opus_headers(std::span<const std::string> headers);
 
-// Gathers packets into a clip's chunks.
-class PacketWriter {
-public:
-    PacketWriter(std::int64_t rate, std::int64_t expected_bytes);
-
-    void add(Bytes packet, std::int64_t frames);
-    [[nodiscard]] std::int64_t frames() const { return frames_; }
-    // `skipped` frames at the start are not part of the audio.
-    std::shared_ptr<const Clip> finish(ClipFacts facts, std::shared_ptr<const Codec> codec, std::int64_t skipped);
-
-private:
-    std::int64_t head_frames_;
-    std::shared_ptr<Clip> clip_ = std::make_shared<Clip>();
-    std::size_t size_ = 0;
-    std::int64_t frames_ = 0;
-};
-
-// A clip of samples as packets, in the fewest channels and bits that keep them exact.
-std::shared_ptr<const Clip> in_raw_packets(const Clip& clip);
 // With its memory set aside, and its samples still to be written.
 Result<std::shared_ptr<Clip>> clip_of_samples(ClipFacts facts);
 

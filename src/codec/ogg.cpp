@@ -9,39 +9,31 @@
 namespace attacca {
 namespace {
 
-constexpr std::int64_t feed_bytes = 65536;
+constexpr std::int64_t feed_bytes = 16384;
+constexpr std::int64_t largest_page = 65307;
 constexpr long largest_packet = 1 << 20;
+constexpr std::int64_t largest_granule = std::int64_t{1} << 60;
 
-// Takes the packets of the first Vorbis or Opus stream out of their pages.
-class Demuxer {
+class OggPages {
 public:
-    explicit Demuxer(File& file) : file_(file) { ogg_sync_init(&sync_); }
-    Demuxer(const Demuxer&) = delete;
-    Demuxer& operator=(const Demuxer&) = delete;
-    ~Demuxer() {
-        ogg_stream_clear(&stream_);
-        ogg_sync_clear(&sync_);
+    explicit OggPages(File& file) : file_(file) { ogg_sync_init(&sync_); }
+    OggPages(const OggPages&) = delete;
+    OggPages& operator=(const OggPages&) = delete;
+    ~OggPages() { ogg_sync_clear(&sync_); }
+
+    void seek(std::int64_t offset) {
+        ogg_sync_reset(&sync_);
+        offset_ = offset;
     }
 
-    LoadedClip run() {
-        bool ended = false;
-        for (ogg_page page; next_page(page);) {
-            if (ogg_page_bos(&page) != 0) {
-                if (ended) return fail("it is several Ogg streams chained together; export it as one");
-                if (header_count_ == 0) choose(page);
-            }
-            if (header_count_ == 0 || ogg_stream_pagein(&stream_, &page) != 0) continue;
-            if (const Result<> taken = take_packets(); !taken) return pass_on(taken);
-            ended = ogg_page_eos(&page) != 0;
-        }
-        if (offset_ < file_.size()) return fail("it could not be read to its end");
-        if (header_count_ == 0) return fail("it is an Ogg file with no Vorbis or Opus audio, or a damaged one");
-        if (!ended || !packets_) return fail("it is cut short or damaged: the Ogg stream has no last page");
-        return finish(*packets_);
+    // Of the page that was given last.
+    [[nodiscard]] std::int64_t offset_of(const ogg_page& page) const {
+        return offset_ - (sync_.fill - sync_.returned) - page.header_len - page.body_len;
     }
 
-private:
-    bool next_page(ogg_page& page) {
+    [[nodiscard]] bool all_read() const { return offset_ == file_.size(); }
+
+    bool next(ogg_page& page) {
         for (int status = ogg_sync_pageout(&sync_, &page); status != 1; status = ogg_sync_pageout(&sync_, &page)) {
             if (status < 0) continue;
             const auto size = static_cast<long>(std::min(feed_bytes, file_.size() - offset_));
@@ -56,6 +48,99 @@ private:
         return true;
     }
 
+private:
+    File& file_;
+    std::int64_t offset_ = 0;
+    ogg_sync_state sync_{};
+};
+
+// The first Vorbis or Opus stream of a file.
+class OggDemuxer final : public Demuxer {
+public:
+    explicit OggDemuxer(File& file) : Demuxer(file), pages_(file) {}
+    ~OggDemuxer() override { ogg_stream_clear(&stream_); }
+
+    Result<> read_headers() {
+        while (header_count_ == 0 || headers_.size() < header_count_) {
+            const Result<bool> found = read_packet();
+            if (!found) return pass_on(found);
+            if (!*found) return fail(cut_short);
+            headers_.emplace_back(text_of(packet_bytes()));
+        }
+        return (header_count_ == 2 ? read_opus_headers(headers_) : read_vorbis_headers(headers_))
+            .transform([&](OggAudio audio) {
+                audio_ = std::move(audio);
+                contents_.facts.rate = static_cast<int>(std::min<std::int64_t>(audio_.rate, INT32_MAX));
+            });
+    }
+
+    Result<std::optional<Packet>> next() override {
+        while (true) {
+            const Result<bool> found = read_packet();
+            if (!found) return pass_on(found);
+            if (!*found) return std::nullopt;
+            if (unwanted_ > 0) {
+                --unwanted_;
+                continue;
+            }
+            const Packet packet{packet_bytes(), frame_, audio_.frames_in(packet_bytes(), place_.memory)};
+            const bool is_audio = packet.frames >= 0 && packet_.bytes < largest_packet;
+            if (is_audio) frame_ += packet.frames;
+            if (is_audio && audio_.forgets != nullptr && !audio_.forgets(packet.bytes)) contents_.exact = false;
+            if (packet_.granulepos >= 0) {
+                last_granule_ = std::min<std::int64_t>(packet_.granulepos, largest_granule);
+                if (!origin_) origin_ = packet_.e_o_s == 0 ? last_granule_ - frame_ : 0;
+                landmarks_.note(frame_, audio_.rate, place_);
+            }
+            if (is_audio) return packet;
+        }
+    }
+
+    void seek(std::int64_t frame) override {
+        const auto [landmark, place] = landmarks_.before(frame);
+        if (!lost_ && frame_ >= landmark && frame_ <= frame) return;
+        frame_ = landmark;
+        place_ = place;
+        pages_.seek(place.page);
+        ogg_stream_reset(&stream_);
+        ended_ = lost_ = false;
+        unwanted_ = landmark == 0 ? header_count_ : 0;
+        if (landmark == 0) return;
+        // What ends on the landmark's page lies before it.
+        lost_ = !read_page().value_or(false) || place_.page != place.page;
+        while (ogg_stream_packetout(&stream_, &packet_) != 0) {}
+    }
+
+    std::optional<Contents> skim() override {
+        if (audio_.forgets != nullptr) return Demuxer::skim();
+        while (!origin_) {
+            if (!next().value_or(std::nullopt)) return std::nullopt;
+        }
+        for (const std::int64_t reach : {feed_bytes, 2 * largest_page}) {
+            pages_.seek(std::max<std::int64_t>(file_.size() - reach, 0));
+            std::int64_t granule = -1;
+            for (ogg_page page; pages_.next(page);) {
+                const bool ends = ogg_page_serialno(&page) == stream_.serialno && ogg_page_eos(&page) != 0;
+                granule = ends ? std::min<std::int64_t>(ogg_page_granulepos(&page), largest_granule) : -1;
+            }
+            if (granule < 0 || !origin_) continue;
+            const Result<Contents> contents = with_length(granule - *origin_);
+            return contents ? std::optional{*contents} : std::nullopt;
+        }
+        return std::nullopt;
+    }
+
+private:
+    static constexpr const char* cut_short = "it is cut short or damaged: the Ogg stream has no last page";
+
+    // The end of a page's last packet.
+    struct Place {
+        std::int64_t page = 0;
+        long memory = 0;
+    };
+
+    [[nodiscard]] Bytes packet_bytes() const { return bytes_at(packet_.packet, static_cast<std::size_t>(packet_.bytes)); }
+
     void choose(const ogg_page& page) {
         const std::string_view body = text_of(bytes_at(page.body, static_cast<std::size_t>(page.body_len)));
         if (body.starts_with("OpusHead")) header_count_ = 2;
@@ -63,58 +148,68 @@ private:
         if (header_count_ > 0 && ogg_stream_init(&stream_, ogg_page_serialno(&page)) != 0) throw std::bad_alloc{};
     }
 
-    Result<> take_header(Bytes bytes) {
-        headers_.emplace_back(text_of(bytes));
-        if (headers_.size() < header_count_) return {};
-        return (header_count_ == 2 ? read_opus_headers(headers_) : read_vorbis_headers(headers_))
-            .transform([&](OggAudio audio) {
-                audio_ = std::move(audio);
-                packets_.emplace(audio_.rate, file_.size());
-            });
+    // False at the end.
+    Result<bool> read_page() {
+        for (ogg_page page; pages_.next(page);) {
+            if (ogg_page_bos(&page) != 0) {
+                if (ended_) return fail("it is several Ogg streams chained together; export it as one");
+                if (header_count_ == 0) choose(page);
+            }
+            if (header_count_ == 0 || ogg_stream_pagein(&stream_, &page) != 0) continue;
+            place_.page = pages_.offset_of(page);
+            ended_ = ogg_page_eos(&page) != 0;
+            return true;
+        }
+        if (!pages_.all_read()) return fail("it could not be read to its end");
+        if (header_count_ == 0) return fail("it is an Ogg file with no Vorbis or Opus audio, or a damaged one");
+        if (!ended_) return fail(cut_short);
+        return false;
     }
 
-    Result<> take_packets() {
-        ogg_packet packet;
-        int status = 0;
-        while ((status = ogg_stream_packetout(&stream_, &packet)) == 1) {
-            const Bytes bytes = bytes_at(packet.packet, static_cast<std::size_t>(packet.bytes));
-            if (!packets_) {
-                if (Result<> taken = take_header(bytes); !taken) return taken;
-                continue;
-            }
-            if (const int frames = audio_.frames_in(bytes); frames >= 0 && packet.bytes < largest_packet) {
-                packets_->add(bytes, frames);
-                exact_ = exact_ && audio_.forgets(bytes);
-            }
-            if (packet.granulepos < 0) continue;
-            last_granule_ = std::min<std::int64_t>(packet.granulepos, std::int64_t{1} << 60);
-            if (!origin_) origin_ = packet.e_o_s == 0 ? last_granule_ - packets_->frames() : 0;
+    Result<bool> read_packet() {
+        while (!lost_) {
+            const int status = header_count_ > 0 ? ogg_stream_packetout(&stream_, &packet_) : 0;
+            if (status > 0) return true;
+            if (status < 0) break;
+            const Result<bool> more = read_page();
+            lost_ = !more;
+            if (!more.value_or(false)) return more;
         }
-        if (status == 0) return {};
+        lost_ = true;
         return fail("it is damaged: an Ogg page is missing or fails its checksum");
     }
 
-    LoadedClip finish(PacketWriter& packets) {
-        const std::int64_t skipped = audio_.skipped + std::max<std::int64_t>(-origin_.value_or(0), 0);
-        ClipFacts facts;
-        facts.frames = (origin_ ? std::min(packets.frames(), last_granule_ - *origin_) : packets.frames()) - skipped;
-        if (const Result<> length = check_length(audio_.rate, facts.frames); !length) return pass_on(length);
-        facts.rate = static_cast<int>(audio_.rate);
-        facts.storage = audio_.codec->storage();
-        adopt_comment_block(facts, audio_.comments);
-        const auto clip = packets.finish(std::move(facts), audio_.codec, skipped);
-        return exact_ ? clip : decoded_whole(*clip);
+    Result<Contents> with_length(std::int64_t frames) {
+        Contents contents = contents_;
+        contents.codec = audio_.codec;
+        contents.skipped = audio_.skipped + std::max<std::int64_t>(-origin_.value_or(0), 0);
+        contents.longest_packet = audio_.longest_packet;
+        // No lossy encoder spends more than 16 bits on a sample.
+        contents.frame_bytes = 2 * static_cast<std::size_t>(audio_.channels);
+        contents.facts.frames = frames - contents.skipped;
+        contents.facts.storage = audio_.codec->storage();
+        return check_length(audio_.rate, contents.facts.frames).transform([&] {
+            adopt_comment_block(contents.facts, audio_.comments);
+            return contents;
+        });
     }
 
-    File& file_;
-    std::int64_t offset_ = 0;
-    ogg_sync_state sync_{};
+    Result<Contents> conclude() override { return with_length(origin_ ? std::min(frame_, last_granule_ - *origin_) : frame_); }
+
+    OggPages pages_;
     ogg_stream_state stream_{};
+    ogg_packet packet_{};
     std::size_t header_count_ = 0;
     std::vector<std::string> headers_;
     OggAudio audio_;
-    std::optional<PacketWriter> packets_;
-    bool exact_ = true;
+
+    std::int64_t frame_ = 0;
+    Place place_;
+    Landmarks<Place> landmarks_;
+    // Headers that are being read again.
+    std::size_t unwanted_ = 0;
+    bool ended_ = false;
+    bool lost_ = false;
     // The first page's granule position says where the stream starts, unless it is also the last page's.
     std::optional<std::int64_t> origin_;
     std::int64_t last_granule_ = 0;
@@ -122,6 +217,9 @@ private:
 
 }  // namespace
 
-LoadedClip load_ogg(File& file) { return Demuxer{file}.run(); }
+OpenedDemuxer demux_ogg(File& file) {
+    auto demuxer = std::make_unique<OggDemuxer>(file);
+    return demuxer->read_headers().transform([&] { return std::unique_ptr<Demuxer>{std::move(demuxer)}; });
+}
 
 }  // namespace attacca

@@ -113,8 +113,10 @@ Result<OggAudio> read_opus_headers(std::span<const std::string> headers) {
             .rate = opus_rate,
             .skipped = head.pre_skip,
             .comments = comments.rest(),
+            .channels = head.channels,
+            .longest_packet = longest_packet,
             .frames_in =
-                [](Bytes packet) {
+                [](Bytes packet, long&) {
                     return opus_packet_get_nb_samples(data_of(packet), static_cast<opus_int32>(packet.size()),
                                                       opus_rate);
                 },

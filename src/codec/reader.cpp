@@ -2,69 +2,61 @@
 
 #include <algorithm>
 
-namespace attacca {
+#include "codec/packets.hpp"
 
-Bytes FetchedChunks::chunk(std::size_t index) {
-    if (std::exchange(index_, index) != index) {
-        bytes_.resize(clip_.chunks[index].size);
-        if (!clip_.fetch_chunk(index, bytes_.data())) bytes_.clear();
-    }
-    return bytes_;
-}
+namespace attacca {
 
 Bytes Reader::rest(ChunkSource& source) const {
     Bytes chunk = clip_->held_chunk(chunk_);
     if (chunk.empty()) chunk = source.chunk(chunk_);
-    return chunk.empty() ? chunk : chunk.subspan(offset_);
+    if (chunk.empty()) return {};
+    const Bytes packets = PacketCursor::into(*clip_, chunk_, chunk).rest;
+    return packets.subspan(std::min(offset_, packets.size()));
 }
 
-Reader::Packet Reader::take_packet(Bytes rest) {
-    ByteReader reader{rest};
-    const std::int64_t size = reader.number(Chunk::size_field);
-    const std::int64_t frames = reader.number(Chunk::frames_field);
-    const Bytes bytes = reader.take(static_cast<std::uint64_t>(size));
-    offset_ += rest.size() - reader.rest().size();
-    frame_ += frames;
-    if (reader.rest().empty()) {
+Bytes Reader::take_packet(Bytes rest) {
+    PacketCursor cursor{rest, frame_};
+    const Packet packet = cursor.take();
+    offset_ += rest.size() - cursor.rest.size();
+    frame_ = cursor.frame;
+    if (cursor.rest.empty()) {
         ++chunk_;
         offset_ = 0;
     }
-    return {bytes, frames};
+    return packet.bytes;
 }
 
 bool Reader::seek(ChunkSource& source, std::int64_t frame) {
     const std::int64_t wanted = frame - clip_->codec->pre_roll();
-    chunk_ = clip_->chunk_holding(wanted);
-    offset_ = 0;
-    frame_ = clip_->chunks[chunk_].first;
+    chunk_ = clip_->chunk_to_start(frame);
     decoded_ = {};
-    const std::size_t chunk = chunk_;
-    const Bytes bytes = rest(source);
-    while (!bytes.empty()) {
-        const auto before = std::pair{offset_, frame_};
-        take_packet(bytes.subspan(offset_));
-        if (frame_ <= wanted && chunk_ == chunk) continue;
-        chunk_ = chunk;
-        std::tie(offset_, frame_) = before;
-        break;
-    }
+    const Bytes held = clip_->held_chunk(chunk_);
+    const Bytes bytes = held.empty() ? source.chunk(chunk_) : held;
+    if (bytes.empty()) return false;
+    const PacketCursor first = PacketCursor::into(*clip_, chunk_, bytes);
+    PacketCursor reached = first;
+    for (PacketCursor next = first; next.take(), next.frame <= wanted && !next.rest.empty();) reached = next;
+    offset_ = first.rest.size() - reached.rest.size();
+    frame_ = reached.frame;
     decoder_->restart(frame_);
-    return !bytes.empty();
+    return true;
 }
 
 bool Reader::read(const Clip& clip, ChunkSource& source, std::int64_t first, std::int64_t frames, std::byte* into) {
     const Storage storage = clip.facts.storage;
     const std::int64_t end = first + frames;
-    bool whole = goes_on_at(clip, first);
+    const std::size_t chunks = clip.chunk_count();
+    // What is left of a raw packet lies in a chunk that may be gone.
+    bool whole = goes_on_at(clip, first) && (clip.format() != Format::raw || first >= frame_);
     clip_ = &clip;
     identity_ = clip.identity;
     resumes_at_ = end;
     whole = whole || seek(source, first);
     for (std::int64_t at = first; at < end;) {
-        if (whole && at >= frame_ && chunk_ < clip.chunks.size()) {
+        if (whole && at >= frame_ && chunk_ < chunks) {
             const Bytes bytes = rest(source);
             whole = !bytes.empty();
-            if (whole) decoded_ = decoder_->decode(take_packet(bytes).bytes);
+            if (whole) decoded_ = decoder_->decode(take_packet(bytes));
             continue;
         }
         const std::int64_t decoded_from = frame_ - static_cast<std::int64_t>(decoded_.size() / frame_bytes(storage));

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <vector>
 
 #include "codec/clip.hpp"
 
@@ -18,18 +17,6 @@ protected:
     ~ChunkSource() = default;
 };
 
-// Waits for the disk.
-class FetchedChunks final : public ChunkSource {
-public:
-    explicit FetchedChunks(const Clip& clip) : clip_(clip) {}
-    Bytes chunk(std::size_t index) override;
-
-private:
-    const Clip& clip_;
-    std::size_t index_ = SIZE_MAX;
-    std::vector<std::byte> bytes_;
-};
-
 // Decodes any part of any clip of one codec, to the same bits as playing it from the start would. It never allocates.
 class Reader {
 public:
@@ -42,14 +29,9 @@ public:
     }
 
 private:
-    struct Packet {
-        Bytes bytes;
-        std::int64_t frames = 0;
-    };
-
     // What is left of the current chunk.
     [[nodiscard]] Bytes rest(ChunkSource& source) const;
-    Packet take_packet(Bytes rest);
+    Bytes take_packet(Bytes rest);
     bool seek(ChunkSource& source, std::int64_t frame);
 
     std::unique_ptr<PacketDecoder> decoder_;

@@ -1,40 +1,54 @@
 #include "codec/shared_clips.hpp"
 
-#include <map>
-#include <mutex>
+#include <bit>
+#include <format>
+
+#include "base/weak_map.hpp"
+#include "codec/fetching.hpp"
+#include "codec/packets.hpp"
 
 namespace attacca {
 namespace {
 
-class LoadedClips {
-public:
-    std::shared_ptr<const Clip> find(const std::string& key) {
-        const std::scoped_lock lock{lock_};
-        const auto found = clips_.find(key);
-        return found != clips_.end() ? found->second.lock() : nullptr;
-    }
+// A file this small is read in one go anyway.
+constexpr std::int64_t smallest_stream = 65536;
+constexpr std::size_t loose_chunk_bytes = 32768;
+constexpr std::int64_t shortest_chunk = 2048;
 
-    void note(const std::string& key, const std::shared_ptr<const Clip>& clip) {
-        const std::scoped_lock lock{lock_};
-        clips_[key] = clip;
-        if (clips_.size() < sweep_at_) return;
-        std::erase_if(clips_, [](const auto& each) { return each.second.expired(); });
-        sweep_at_ = (2 * clips_.size()) + 16;
-    }
-
-private:
-    std::mutex lock_;
-    std::map<std::string, std::weak_ptr<const Clip>> clips_;
-    std::size_t sweep_at_ = 0;
-};
-
-LoadedClips clips_by_name;
-LoadedClips clips_by_version;
+WeakMap<const Clip> clips_by_name;
+WeakMap<const Clip> whole_clips_by_version;
+WeakMap<const Clip> streams_by_version;
 
 bool same_audio(const Clip& one, const Clip& other) {
     const auto setup = [](const Clip& clip) { return clip.codec ? std::string_view{clip.codec->setup} : ""; };
     return one.facts == other.facts && one.chunks == other.chunks && setup(one) == setup(other) &&
            text_of(one.held) == text_of(other.held);
+}
+
+std::shared_ptr<const Clip> noted(const std::string& version, std::shared_ptr<const Clip> clip) {
+    if (!version.empty()) (clip->streams() ? streams_by_version : whole_clips_by_version).note(version, clip);
+    return clip;
+}
+
+LoadedClip read_whole_clip(File& file, const std::string& path) {
+    const std::string version = file.version();
+    if (auto known = whole_clips_by_version.find(version)) return known;
+    return load_clip(file).transform([&](const auto& clip) { return noted(version, shared_clip(path, clip)); });
+}
+
+std::shared_ptr<const Clip> stream_of(LooseFile loose, Contents contents) {
+    loose.skipped = contents.skipped;
+    loose.overhang = contents.longest_packet;
+    loose.chunk_frames = std::max({static_cast<std::int64_t>(std::bit_floor(loose_chunk_bytes / contents.frame_bytes)),
+                                   contents.longest_packet, shortest_chunk});
+    const auto longest_chunk = static_cast<std::size_t>(loose.chunk_frames + loose.overhang + loose.skipped);
+    // With room for the sizes of many short packets.
+    loose.chunk_room = (longest_chunk * contents.frame_bytes) + (longest_chunk / 4);
+    const auto clip = std::make_shared<Clip>(std::move(contents.facts), std::move(contents.codec));
+    if (loose.written != 0)
+        clip->identity = checksum_of(bytes_of(std::format("{} {} {} {}", loose.path, loose.size, loose.written, clip->facts.frames)));
+    clip->loose = std::make_shared<const LooseFile>(std::move(loose));
+    return clip;
 }
 
 }  // namespace
@@ -48,15 +62,47 @@ std::shared_ptr<const Clip> shared_clip(const std::string& name, std::shared_ptr
 }
 
 LoadedClip load_clip(const OpenFile& open, const std::string& path) {
-    const auto file = open(path);
-    if (!file) return pass_on(file);
-    const std::string version = (*file)->version();
-    if (auto known = clips_by_version.find(version)) return known;
-    return load_clip(**file).transform([&](std::shared_ptr<const Clip> clip) {
-        clip = shared_clip(path, std::move(clip));
-        if (!version.empty()) clips_by_version.note(version, clip);
-        return clip;
-    });
+    return open(path).and_then([&](const std::unique_ptr<File>& file) { return read_whole_clip(*file, path); });
+}
+
+LoadedClip open_clip(const OpenFile& open, const std::string& path) {
+    const auto opened = open(path);
+    if (!opened) return pass_on(opened);
+    File& file = **opened;
+    const LooseFile loose{open, file.lasting_path(path), file.size(), file.written(), file.version()};
+    if (auto known = streams_by_version.find(loose.version)) return known;
+    if (auto known = whole_clips_by_version.find(loose.version)) return known;
+    if (file.size() >= smallest_stream) {
+        const OpenedDemuxer demuxer = open_demuxer(file);
+        if (!demuxer) return pass_on(demuxer);
+        // Chunks have no room for a long stretch that is not to be played.
+        if (const auto contents = (*demuxer)->skim(); contents && contents->skipped <= 4 * shortest_chunk)
+            return noted(loose.version, stream_of(loose, *contents));
+    }
+    return read_whole_clip(file, path);
+}
+
+LoadedClip held_whole(const std::shared_ptr<const Clip>& clip) {
+    if (!clip->loose) return clip;
+    const LoadedClip whole =
+        open_again(*clip->loose).and_then([&](const auto& file) { return read_whole_clip(*file, clip->loose->path); });
+    // An Ogg stream may hold less than its last page says.
+    return !whole || (*whole)->facts.frames == clip->facts.frames ? whole : decoded_whole(*clip);
+}
+
+LoadedClip with_head(const std::shared_ptr<const Clip>& clip, std::size_t chunks) {
+    chunks = std::min(chunks, clip->chunk_count());
+    if (!clip->loose || clip->chunks.size() >= chunks) return clip;
+    const auto headed = std::make_shared<Clip>(clip->facts, clip->codec);
+    headed->loose = clip->loose;
+    headed->identity = clip->identity;
+    FetchedChunks fetched{*clip};
+    for (std::size_t index = 0; index < chunks; ++index) {
+        const Bytes bytes = fetched.chunk(index);
+        if (bytes.empty()) return std::unexpected{fetched.error()};
+        hold_chunk(*headed, {}, bytes);
+    }
+    return noted(clip->loose->version, headed);
 }
 
 }  // namespace attacca

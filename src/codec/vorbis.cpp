@@ -122,9 +122,10 @@ Result<OggAudio> read_vorbis_headers(std::span<const std::string> headers) {
     ByteWriter setup;
     setup.text(headers[0]);
     setup.text(headers[2]);
-    const auto codec = std::make_shared<VorbisCodec>(setup.bytes);
-    if (const Result<> parsed = codec->parse(); !parsed) return pass_on(parsed);
-    const auto frames_in = [codec, previous = 0L](Bytes bytes) mutable {
+    const OpenedCodec opened = open_codec(Format::vorbis, setup.bytes);
+    if (!opened) return pass_on(opened);
+    const auto codec = std::static_pointer_cast<const VorbisCodec>(*opened);
+    const auto frames_in = [codec](Bytes bytes, long& previous) {
         ogg_packet packet = wrapped(bytes, 1);
         const long size = vorbis_packet_blocksize(&codec->info(), &packet);
         if (size <= 0) return -1;
@@ -133,7 +134,7 @@ Result<OggAudio> read_vorbis_headers(std::span<const std::string> headers) {
     };
     ByteReader comments{bytes_of(headers[1])};
     comments.take("\3vorbis"sv.size());
-    return OggAudio{codec, codec->info().rate, 0, comments.rest(), frames_in};
+    return OggAudio{codec, codec->info().rate, 0, comments.rest(), codec->info().channels, codec->pre_roll(), frames_in};
 }
 
 }  // namespace attacca

@@ -3,33 +3,29 @@
 #include <algorithm>
 #include <cmath>
 
-#include "codec/reader.hpp"
+#include "codec/fetching.hpp"
 
 namespace attacca {
 
 Result<> draw_waveform(const Clip& clip, std::span<float> peaks) {
     constexpr std::int64_t batch = 4096;
-    const Storage storage = clip.facts.storage;
-    const Buffer decoded{bytes_in(batch, storage)};
-    FetchedChunks chunks{clip};
-    std::optional<Reader> reader;
-    if (clip.codec) reader.emplace(*clip.codec);
+    if (peaks.empty()) return {};
+    std::ranges::fill(peaks, 0.0F);
     const double frames_in_part = static_cast<double>(clip.facts.frames) / static_cast<double>(peaks.size());
-    std::int64_t at = 0;
-    for (double parts = 1; float& peak : peaks) {
-        peak = 0;
-        for (const auto end = std::min<std::int64_t>(std::llround(parts++ * frames_in_part), clip.facts.frames);
-             at < end;) {
-            const std::int64_t frames = std::min(batch, end - at);
-            if (reader && !reader->read(clip, chunks, at, frames, decoded.data()))
-                return fail("it is damaged, or could not be read to its end");
-            const Samples samples{reader ? decoded.data() : clip.held.data() + bytes_in(at, storage), frames, storage};
-            for (std::size_t index = 0; index < 2 * static_cast<std::size_t>(frames); ++index)
-                peak = std::max(peak, std::abs(samples[index]));
-            at += frames;
+    std::size_t part = 0;
+    std::int64_t first = 0;
+    return each_batch(clip, batch, [&](const Samples& samples) {
+        for (std::int64_t at = 0; at < samples.frames && part < peaks.size();) {
+            const std::int64_t end = std::llround(static_cast<double>(part + 1) * frames_in_part) - first;
+            const std::int64_t stop = std::min(end, samples.frames);
+            for (auto index = static_cast<std::size_t>(2 * at); std::cmp_less(index, 2 * stop); ++index)
+                peaks[part] = std::max(peaks[part], std::abs(samples[index]));
+            at = stop;
+            if (stop == end) ++part;
         }
-    }
-    return {};
+        first += samples.frames;
+        return true;
+    });
 }
 
 }  // namespace attacca

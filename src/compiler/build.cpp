@@ -70,13 +70,15 @@ std::string Build::line_of(Place place, Place from) const {
 
 ClipId Build::recording(const Value& path) {
     const auto* clip = file_at(*this, path, source.clips, "play",
-                               [](const OpenFile& opener, const std::string& full) { return load_clip(opener, full); });
+                               [&](const OpenFile& opener, const std::string& full) { return source.streams ? open_clip(opener, full) : load_clip(opener, full); });
     if (clip == nullptr) return {};
     const std::string written = path.text().value_or("");
     const std::string name = path_from(path, written);
     if (const ClipId known = score.recordings.find(name)) return known;
     for (const std::string& text : (*clip)->facts.warnings) path.warning(std::format("'{}': {}", written, text));
-    return add_recording(score, name, path_beside(source.path, name), *clip);
+    const ClipId id = add_recording(score, name, path_beside(source.path, name), *clip);
+    score.recordings[id].place = path.place();
+    return id;
 }
 
 const std::string* Build::other_file(const Value& path) {

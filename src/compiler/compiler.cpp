@@ -3,6 +3,7 @@
 #include <format>
 
 #include "compiler/build.hpp"
+#include "compiler/residence.hpp"
 
 namespace attacca {
 namespace {
@@ -89,6 +90,7 @@ std::shared_ptr<Score> compile(ScoreSource& source, const OpenFile& open, Diagno
         check_transitions(build);
         check_tempos(build);
     }
+    if (diagnostics.errors() == 0) choose_residence(*score, source, diagnostics);
     if (diagnostics.errors() > 0) return nullptr;
 
     check_stems_are_used(build, root);

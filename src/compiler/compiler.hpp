@@ -23,6 +23,8 @@ struct ScoreSource {
     std::map<std::string, std::string> other_files{};
     // It came from a bank, which must hold all that it names.
     bool packed = false;
+    // Its audio may be left on disk, to be opened again from any thread for as long as the score lives.
+    bool streams = false;
 };
 
 // Loads through `open` whatever audio the source lacks. Null if `diagnostics` gained an error.

@@ -96,7 +96,7 @@ std::string hint_for(std::string_view text, Place place) {
     const std::string word = lower_case(value.substr(0, value.find_first_of(", ")));
     if (word == "true" || word == "yes" || word == "on") return "; write true, in lower case";
     if (word == "false" || word == "no" || word == "off") return "; write false, in lower case";
-    if (!value.starts_with('"') && !value.starts_with('\''))
+    if (value.find_first_of("\"'[{") != 0)
         return "; text or a number with a unit needs quotes, and a number a decimal point, as in \"2 s\" or 0.5";
     return "";
 }

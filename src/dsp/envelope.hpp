@@ -25,7 +25,7 @@ struct Stretch {
     }
 };
 
-inline constexpr std::size_t most_faders = 5;
+inline constexpr std::size_t most_faders = 6;
 
 Stretch stretch_at(std::span<const Fader> faders, float gain, Frame frame);
 

@@ -44,20 +44,38 @@ std::optional<ComingMix> forecast_mix(const Conductor& conductor, const FixedVec
     return ComingMix{at, coming.id, player.layering().resolve(coming, situation)};
 }
 
+bool fetch_segment(const Segment& segment, double from, double seconds, const Binding& binding, AssetStore& store) {
+    bool asked = false;
+    for (const Part& part : seconds > 0 ? std::span{segment.parts} : std::span<const Part>{}) {
+        if (part.takes.size() > 1) continue;
+        Asset& asset = *binding.assets[part.takes.front().clip.index];
+        double first = std::max(segment.pickup + from - part.offset, 0.0);
+        if (const int repeats = part.takes.front().repeats; repeats > 1) first = std::fmod(first, segment.length / repeats);
+        const int rate = asset.clip->facts.rate;
+        asked |= store.fetch(asset, std::llround(first * rate), std::llround((first + seconds) * rate));
+    }
+    return asked;
+}
+
 // The disk is asked for the next pass before that has voices.
 bool fetch_next_pass(const Playhead& playhead, const Binding& binding, AssetStore& store, Frame now, Clock clock) {
     const Pass& pass = playhead.next();
     if (playhead.finished() || !playhead.reaches(pass) || pass.voiced || !pass.segment) return false;
-    const Segment& segment = playhead.score().segments[pass.segment];
     const double early = lead_in(playhead.score(), pass);
     const double wanted = ChunkStore::seconds_ahead + early - clock.seconds_between({now}, pass.start);
+    return fetch_segment(playhead.score().segments[pass.segment], pass.from - early, wanted, binding, store);
+}
+
+// So that a cut to any of them finds it there.
+bool fetch_loops_in_step(const Playhead& playhead, const Binding& binding, AssetStore& store, Frame now, Clock clock) {
+    const Pass& pass = playhead.pass();
+    if (binding.in_step.empty() || !playhead.music().segment || !pass.segment) return false;
+    const double position = pass.from + clock.seconds_between(pass.start, {now});
     bool asked = false;
-    for (const Part& part : wanted > 0 ? std::span{segment.parts} : std::span<const Part>{}) {
-        Asset& asset = *binding.assets[part.takes.front().clip.index];
-        if (part.takes.size() > 1 || !asset.clip->streams()) continue;
-        const double from = std::max(segment.pickup + pass.from - early, 0.0);
-        const int rate = asset.clip->facts.rate;
-        asked |= store.fetch(asset, std::llround(from * rate), std::llround((from + wanted) * rate));
+    for (const SegmentId id : binding.in_step[pass.segment.index]) {
+        const Segment& other = playhead.score().segments[id];
+        asked |= fetch_segment(other, position, ChunkStore::seconds_ahead, binding, store);
+        asked |= fetch_segment(other, other.loop_start, position + ChunkStore::seconds_ahead - other.length, binding, store);
     }
     return asked;
 }
@@ -70,13 +88,14 @@ bool look_ahead(const Conductor& conductor, Mixer& mixer, AssetStore& store, con
     if (coming) coming->at = coming->at - offset;
     bool asked = mixer.decode_ahead(now, coming ? &*coming : nullptr);
     for (const Player& player : conductor.players()) {
-        for (const PlayheadId id : playhead_ids) {
-            if (const Playhead& each = player.sequencer()[id]; each.used())
-                asked |=
-                    fetch_next_pass(each, mixer.binding_of(&each.score()), store, player.tape().position(now), clock);
+        const Frame position = player.tape().position(now);
+        for (const Playhead& each : player.sequencer().used()) {
+            const Binding& binding = mixer.binding_of(&each.score());
+            asked |= fetch_next_pass(each, binding, store, position, clock);
+            if (&each == player.sequencer().current()) asked |= fetch_loops_in_step(each, binding, store, position, clock);
         }
     }
-    return asked;
+    return store.shed() || asked;
 }
 
 }  // namespace attacca

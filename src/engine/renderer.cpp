@@ -22,6 +22,8 @@ void split_planes(const float* samples, const Output& output, Frames done, Frame
     }
 }
 
+Feed feed_of(const Player& player) { return {player.name(), &player.plan(), &player.tape(), &player.gate()}; }
+
 // When a cut must start to end on the player's next bar line. With no bars to count, now.
 Frame cut_to_next_bar(const Player& player, Frame now) {
     const Timeline timeline = player.timeline(now);
@@ -49,8 +51,7 @@ Renderer::Renderer(Queues& queues, AssetStore& store, const VarispeedFilters& fi
 
 void Renderer::connect_players() {
     mixer_.feeds().clear();
-    for (const Player& player : conductor_.players())
-        mixer_.feeds().push({player.name(), &player.plan(), &player.tape(), &player.gate()});
+    for (const Player& player : conductor_.players()) mixer_.feeds().push(feed_of(player));
     mixer_.follow(music_now());
 }
 
@@ -96,8 +97,9 @@ void Renderer::finish_restoring() {
     if (std::ranges::all_of(restoring_->files, add)) {
         mixer_.buses().shift(state.now - music_now());
         conductor_.restore(state.conductor, music_now(), state.now);
-        mixer_.recall(state.now, state.memory);
         transport_.jump(state.now);
+        mixer_.recall(state.now, state.memory, block_end_ - transport_.offset());
+        next_look_ahead_ = transport_.now();
     } else {
         transport_.jump(music_now());
     }
@@ -144,6 +146,23 @@ void Renderer::obey(const Message& message) {
     acknowledge(message);
 }
 
+// The old music goes on until the disk has delivered what a restore will play.
+bool Renderer::awaits_disk(const Message& message) {
+    if (message.state == nullptr || !store_.may_be_late() || !queues_.has_worker.load(std::memory_order_relaxed))
+        return false;
+    finish_reloading();
+    const Frame now = transport_.now();
+    restore_gives_up_ = std::min(restore_gives_up_, now + clock_.frames(longest_wait_for_disk));
+    const auto add = [&](const auto& file) { return mixer_.add(*file, music_now()); };
+    bool ready = true;
+    if (now < restore_gives_up_ && std::ranges::all_of(message.files, add)) {
+        for (const Player& player : message.state->conductor.players())
+            ready &= mixer_.is_ready(feed_of(player), message.state->now, block_end_ - now);
+    }
+    if (ready) restore_gives_up_ = never;
+    return !ready;
+}
+
 // Commands wait while a restore or a stop fades the old music out, or they would be applied to it and lost.
 void Renderer::obey_due_messages() {
     while (true) {
@@ -154,6 +173,7 @@ void Renderer::obey_due_messages() {
             transport_.hurry_stops();
             break;
         }
+        if (awaits_disk(waiting_[0])) break;
         std::ranges::pop_heap(waiting_, comes_later);
         Message message = waiting_.back();
         waiting_.pop();
@@ -205,6 +225,7 @@ void Renderer::follow_music() {
 }
 
 void Renderer::let_go_of_scores() {
+    if (restore_gives_up_ != never || restoring_) return;
     has_garbage_ |= unused_.erase_if([&](const Binding* each) { return mixer_.remove(*each, music_now()); }) > 0;
 }
 
@@ -267,16 +288,20 @@ bool Renderer::render(std::span<const Output> outputs, Frames frames) noexcept A
     return run(outputs, frames, false);
 }
 
-bool Renderer::render_offline(const Output& output, Frames frames) {
+Result<> Renderer::render_offline(const Output& output, Frames frames) {
     const std::uint64_t before = store_.counts().dropouts;
-    return run({&output, 1}, frames, true) && store_.counts().dropouts == before;
+    run({&output, 1}, frames, true);
+    if (store_.counts().dropouts == before) return {};
+    return fail(store_.failure());
 }
 
 bool Renderer::run(std::span<const Output> outputs, Frames frames, bool waits_for_disk) {
     const Frame begin = transport_.now();
     const Frame end = begin + frames;
     bool all_named = true;
-    store_.wait_for_disk(waits_for_disk);
+    store_.begin_block(clock_.seconds_between({begin}, {end}), waits_for_disk);
+    block_end_ = end;
+    mixer_.prepare(music_now(), end - transport_.offset(), transport_.frozen());
     receive();
     for (Frame now = begin; now < end; now = transport_.now()) {
         obey_due_messages();
@@ -292,10 +317,10 @@ bool Renderer::run(std::span<const Output> outputs, Frames frames, bool waits_fo
         all_named &= mix(outputs, now - begin, stop);
         transport_.advance_to(stop);
     }
-    bool has_work = false;
+    bool has_work = restore_gives_up_ != never;
     if (end >= next_look_ahead_ && store_.decodes() && queues_.has_worker.load(std::memory_order_relaxed)) {
         next_look_ahead_ = end + look_ahead_interval;
-        has_work = look_ahead(conductor_, mixer_, store_, waiting_, music_now(), transport_.offset(), clock_);
+        has_work |= look_ahead(conductor_, mixer_, store_, waiting_, music_now(), transport_.offset(), clock_);
     }
     publish();
     if (has_garbage_) queues_.has_garbage = true;

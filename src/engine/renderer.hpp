@@ -23,8 +23,8 @@ public:
 
     // False if an output names no bus, or one that another has named; that output is silent.
     bool render(std::span<const Output> outputs, Frames frames) noexcept ATTACCA_REALTIME;
-    // Waits for the disk rather than leave a hole. False if it could not be read.
-    bool render_offline(const Output& output, Frames frames);
+    // Waits for the disk rather than leave a hole. It fails if that cannot be read.
+    Result<> render_offline(const Output& output, Frames frames);
 
 private:
     [[nodiscard]] Frame music_now() const { return transport_.music_now(); }
@@ -32,6 +32,7 @@ private:
     bool run(std::span<const Output> outputs, Frames frames, bool waits_for_disk);
     void receive();
     void obey_due_messages();
+    bool awaits_disk(const Message& message);
     void obey(const Message& message);
     void acknowledge(const Message& message);
     void cancel_scheduled(std::uint64_t before);
@@ -65,6 +66,9 @@ private:
     std::optional<Message> restoring_;
     std::optional<std::pair<Message, ScoreChange*>> reloading_;
     Frame reloads_at_ = never;
+    // While a restore waits for the disk.
+    Frame restore_gives_up_ = never;
+    Frame block_end_;
     // The bindings that no player refers to, and that are let go once they cannot be heard.
     FixedVector<const Binding*> unused_{Mixer::most_bindings};
 

@@ -15,6 +15,10 @@ struct Settings {
     bool meters = false;
     bool record = false;
     OpenFile open = open_on_disk;
+    // Someone will do the worker's job, so loose files can stream.
+    bool streams = true;
+    // `open` may be used for that.
+    bool open_streams = true;
     // A store that no other engine is using, with what it has decoded. Without it the engine makes its own.
     std::shared_ptr<AssetStore> store{};
 };

@@ -15,10 +15,10 @@ Result<ScoreSource> read_source(std::unique_ptr<File> file, const std::string& p
     });
 }
 
-Result<ScoreSource> read_source(const OpenFile& open, const std::string& path, bool whole) {
+Result<ScoreSource> read_source(const OpenFile& open, const std::string& path) {
     auto file = open(path);
     if (!file) return fail("cannot read the score: " + file.error().message);
-    return read_source(std::move(*file), path, whole);
+    return read_source(std::move(*file), path);
 }
 
 }  // namespace attacca

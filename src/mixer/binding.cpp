@@ -7,6 +7,31 @@
 namespace attacca {
 namespace {
 
+// Past this many, reading for music that may never be asked for would cost too much.
+constexpr std::size_t most_stems_in_step = 32;
+
+std::vector<std::vector<SegmentId>> segments_in_step(const Score& score) {
+    constexpr std::ptrdiff_t most_compared = 64;
+    const auto streams = [&](const Part& part) { return score.recordings[part.takes.front().clip].clip->streams(); };
+    std::set<std::pair<double, SegmentId>> loops;
+    for (const State& state : score.states.all()) {
+        const SegmentId id = state.music.segment;
+        if (id && std::ranges::any_of(score.segments[id].parts, streams)) loops.emplace(score.segments[id].length, id);
+    }
+    std::vector<std::vector<SegmentId>> lists(loops.empty() ? 0 : score.segments.size());
+    for (std::size_t index = 0; index < lists.size(); ++index) {
+        const Segment& segment = score.segments[SegmentId::at(index)];
+        std::size_t stems = 0;
+        const std::ranges::subrange near{loops.lower_bound({segment.length - 0.01, SegmentId{0}}), loops.end()};
+        for (const auto& [length, id] : near | std::views::take(most_compared)) {
+            if (id.index == index || !segment.in_step_with(score.segments[id])) continue;
+            stems += score.segments[id].parts.size();
+            if (stems <= most_stems_in_step) lists[index].push_back(id);
+        }
+    }
+    return lists;
+}
+
 // Two pieces in a crossfade on each player, and a few stingers and tails.
 std::size_t likely_streams(const Score& score) {
     std::size_t stems = 0;
@@ -25,7 +50,7 @@ std::size_t depth_of(const Score& score, BusId bus) {
 std::vector<std::shared_ptr<Asset>> acquire_assets(AssetStore& store, const Score& score) {
     const auto clips =
         score.recordings.all() | std::views::transform(&Recording::clip) | std::ranges::to<std::vector>();
-    return store.acquire(clips, likely_streams(score));
+    return store.acquire(clips, likely_streams(score), most_stems_in_step);
 }
 
 void Binder::bind_submixes(Binding& binding) {
@@ -61,6 +86,7 @@ std::shared_ptr<const Binding> Binder::bind(std::shared_ptr<const Score> shared)
     const auto binding = std::make_shared<Binding>(std::move(shared));
     const Score& score = *binding->score;
     binding->assets = acquire_assets(store_, score);
+    binding->in_step = segments_in_step(score);
 
     const std::scoped_lock lock{lock_};
     const auto kept_names = [&](const auto& catalog) {

@@ -16,6 +16,8 @@ namespace attacca {
 struct Binding {
     std::shared_ptr<const Score> score;
     std::vector<std::shared_ptr<Asset>> assets;
+    // For each segment, the others that stream and that a change of state enters in step with it.
+    std::vector<std::vector<SegmentId>> in_step;
     std::vector<std::shared_ptr<BusChannel>> buses;
     // Children before their parents.
     std::vector<BusChannel*> bus_order;

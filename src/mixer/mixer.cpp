@@ -9,11 +9,13 @@ namespace attacca {
 namespace {
 
 constexpr double meter_fall_seconds = 0.15;
+// Past the end of a block, for the resampler, and for a change whose cut has begun to be planned.
+constexpr double margin_seconds = 0.02;
 
 }  // namespace
 
 Mixer::Room::Room(const Score& score, std::size_t players, std::size_t voice_room, bool meters)
-    : feeds(players), tracks(players * voice_room), stem_peaks(meters ? score.stems.size() : 0) {}
+    : feeds(players), tracks(players * voice_room), heard(players * voice_room), understudies(players * voice_room), stem_peaks(meters ? score.stems.size() : 0) {}
 
 Mixer::Mixer(Clock clock, AssetStore& store, const VarispeedFilters& filters, const Binding& binding, Room room)
     : clock_(clock),
@@ -22,8 +24,10 @@ Mixer::Mixer(Clock clock, AssetStore& store, const VarispeedFilters& filters, co
       kernels_(best_kernels()),
       buses_(clock),
       room_(std::move(room)),
+      understudies_(clock, store),
       travel_(static_cast<std::size_t>(longest_slice.count)),
       gated_(2 * travel_.size()) {
+    understudies_.move_into(room_.understudies);
     add(binding, {});
 }
 
@@ -55,10 +59,13 @@ void Mixer::adopt(const Binding& binding, Room& room, Frame now) {
         add(binding, now);
     }
     std::swap(room_, room);
+    for (const Track& track : std::exchange(tracks_were_mixed_, false) ? room.tracks : room.heard) room_.heard.push(track);
+    understudies_.move_into(room_.understudies);
+    std::swap(room_.understudies, room.understudies);
 }
 
 bool Mixer::remove(const Binding& binding, Frame now) {
-    if (!BusGraph::is_at_rest(binding, now)) return false;
+    if (!BusGraph::is_at_rest(binding, now) || !understudies_.empty()) return false;
     const auto is_only_its = [&](const std::shared_ptr<Submix>& submix) {
         return std::ranges::none_of(bindings_, [&](const Binding* other) {
             return other != &binding && std::ranges::contains(other->submixes, submix);
@@ -74,7 +81,8 @@ bool Mixer::remove(const Binding& binding, Frame now) {
         }
         submix->feed.reset();
     }
-    for (const auto& asset : binding.assets) AssetStore::release(*asset);
+    room_.heard.clear();
+    for (const auto& asset : binding.assets) store_.release(*asset);
     bindings_.erase_if([&](const Binding* each) { return each == &binding; });
     link(&binding, now);
     return true;
@@ -84,6 +92,15 @@ std::optional<std::size_t> Mixer::feed_of(const Submix& submix) const {
     const auto feed = std::ranges::find(room_.feeds, submix.player(), &Feed::player);
     return feed != room_.feeds.end() ? std::optional{static_cast<std::size_t>(feed - room_.feeds.begin())}
                                      : std::nullopt;
+}
+
+Submix* Mixer::submix_for(const Voice& voice, const char* player) const {
+    const Binding& binding = binding_of(voice.score);
+    const auto submix = std::ranges::find_if(binding.submixes, [&](const auto& each) {
+        return each->player() == player && &each->bus() == binding.buses[voice.bus.index].get() &&
+               each->rate() == voice.recording().rate;
+    });
+    return submix != binding.submixes.end() ? submix->get() : nullptr;
 }
 
 void Mixer::add_tracks(const Feed& feed) {
@@ -99,14 +116,11 @@ void Mixer::add_tracks(const Feed& feed) {
     };
     for (const Voice& voice : voices) {
         const Binding& binding = binding_of(voice.score);
-        const auto submix = std::ranges::find_if(binding.submixes, [&](const auto& each) {
-            return each->player() == feed.player && &each->bus() == binding.buses[voice.bus.index].get() &&
-                   each->rate() == rate_of(voice);
-        });
-        if (submix == binding.submixes.end()) continue;
-        (*submix)->has_tracks = true;
+        Submix* submix = submix_for(voice, feed.player);
+        if (submix == nullptr) continue;
+        submix->has_tracks = true;
         Track track{voice,       *feed.plan, *binding.assets[voice.clip.index],
-                    clock_.rate, **submix,   &binding == &current() ? voice.stem : StemId{}};
+                    clock_.rate, *submix,   &binding == &current() ? voice.stem : StemId{}};
         if (mixes_rates && starts_whole(voice)) track.blend_in(seam(voice.begin.frame()), clock_.rate);
         if (mixes_rates && stops_whole(voice)) track.blend_out(seam(voice.end.frame()), clock_.rate);
         room_.tracks.push(track);
@@ -114,6 +128,7 @@ void Mixer::add_tracks(const Feed& feed) {
 }
 
 void Mixer::follow(Frame now) {
+    if (std::exchange(tracks_were_mixed_, false)) std::swap(room_.tracks, room_.heard);
     room_.tracks.clear();
     each_submix([](Submix& submix) {
         if (!submix.feed) submix.restart();
@@ -121,6 +136,8 @@ void Mixer::follow(Frame now) {
     });
     each_submix([](Submix& submix) { submix.feed.reset(); });
     for (const Feed& feed : room_.feeds) add_tracks(feed);
+    understudies_.cover(room_.feeds, room_.heard, room_.tracks, now);
+    for (const Track& track : understudies_.tracks()) track.submix().has_tracks = true;
     Submix** last = &submixes_;
     each_submix([&](Submix& submix) {
         if (submix.feed || !(submix.has_tracks || submix.rings())) return;
@@ -130,6 +147,24 @@ void Mixer::follow(Frame now) {
         *std::exchange(last, &submix.next) = &submix;
     });
     *last = nullptr;
+}
+
+void Mixer::prepare(Frame now, Frame end, bool unheard) {
+    understudies_.set_horizon(end + clock_.frames(margin_seconds));
+    if (!understudies_.empty() && understudies_.tend(room_.feeds, room_.tracks, now, unheard)) follow(now);
+}
+
+bool Mixer::is_ready(const Feed& feed, Frame now, Frames span) {
+    bool ready = true;
+    for (const Voice& voice : feed.plan->voices()) {
+        Submix* submix = submix_for(voice, feed.player);
+        if (submix == nullptr) continue;
+        const Track track{voice, *feed.plan, *binding_of(voice.score).assets[voice.clip.index], clock_.rate, *submix, {}};
+        const Frame position = feed.position(now, clock_, submix->rate());
+        track.expect(position, never, feed.tape->speed(now), store_);
+        ready &= track.is_ready(position, feed.position(now + span + clock_.frames(2 * margin_seconds), clock_, submix->rate()), store_);
+    }
+    return ready;
 }
 
 Frame Mixer::slice_end(Frame now) const {
@@ -175,12 +210,15 @@ void Mixer::mix(Frame begin, Frame end) {
     std::vector<float>& peaks = room_.stem_peaks;
     for (float& peak : peaks) peak = peak > 1e-6F ? peak * fall : 0;
     voices_heard_ = 0;
-    for (Track& track : room_.tracks) {
-        const Submix::Room& room = track.submix().room();
-        float* peak = track.stem().index < peaks.size() ? &peaks[track.stem().index] : nullptr;
-        if (!track.add_to(room.samples, room.begin, room.end, store_, kernels_, peak)) continue;
-        track.submix().mark_heard();
-        ++voices_heard_;
+    tracks_were_mixed_ = true;
+    for (FixedVector<Track>* tracks : {&room_.tracks, &understudies_.tracks()}) {
+        for (Track& track : *tracks) {
+            const Submix::Room& room = track.submix().room();
+            float* peak = track.stem().index < peaks.size() ? &peaks[track.stem().index] : nullptr;
+            if (!track.add_to(room.samples, room.begin, room.end, store_, kernels_, peak)) continue;
+            track.submix().mark_heard();
+            ++voices_heard_;
+        }
     }
     travelled_ = nullptr;
     for (const Submix* submix = submixes_; submix != nullptr; submix = submix->next) {
@@ -193,15 +231,15 @@ void Mixer::mix(Frame begin, Frame end) {
 bool Mixer::decode_ahead(Frame now, const ComingMix* coming) {
     const Score& score = *current().score;
     bool asked = false;
-    for (const Track& track : room_.tracks) {
-        const Tape& tape = *room_.feeds[*track.submix().feed].tape;
-        const auto own = [&](Frame at) {
-            return Instant{tape.position(at)}.converted(clock_.rate, track.submix().rate()).whole;
-        };
-        const bool wakes = coming != nullptr && track.stem() &&
-                           *track.submix().feed == score.states[coming->state].player.index &&
-                           stem_level(score, coming->state, coming->layers, track.stem(), false) > 0;
-        asked |= track.expect(own(now), wakes ? own(coming->at) : never, tape.speed(now), store_);
+    for (const FixedVector<Track>* tracks : {&room_.tracks, &understudies_.tracks()}) {
+        for (const Track& track : *tracks) {
+            const Feed& feed = room_.feeds[*track.submix().feed];
+            const auto own = [&](Frame at) { return feed.position(at, clock_, track.submix().rate()); };
+            const bool wakes = coming != nullptr && tracks == &room_.tracks && track.stem() &&
+                               *track.submix().feed == score.states[coming->state].player.index &&
+                               stem_level(score, coming->state, coming->layers, track.stem(), false) > 0;
+            asked |= track.expect(own(now), wakes ? own(coming->at) : never, feed.tape->speed(now), store_);
+        }
     }
     return asked;
 }
@@ -235,8 +273,12 @@ void Mixer::remember(Frame now, MixerMemory& memory) const {
     }
 }
 
-void Mixer::recall(Frame now, const MixerMemory& memory) {
+void Mixer::recall(Frame now, const MixerMemory& memory, Frame end) {
     forget(nullptr);
+    understudies_.clear();
+    prepare(now, end, true);
+    tracks_were_mixed_ = false;
+    room_.heard.clear();
     follow(now);
     for (const MixerMemory::Bus& each : memory.buses) {
         if (each.bus) current().buses[each.bus.index]->effects = each.effects;

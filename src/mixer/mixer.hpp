@@ -4,18 +4,9 @@
 #include <span>
 #include "mixer/bus_graph.hpp"
 #include "mixer/mixer_memory.hpp"
-#include "mixer/track.hpp"
-#include "time/gate.hpp"
+#include "mixer/understudies.hpp"
 
 namespace attacca {
-
-// What a player gives the mixer.
-struct Feed {
-    const char* player;
-    const Plan* plan;
-    const Tape* tape;
-    const Gate* gate;
-};
 
 // A mix that the game has asked for on a later frame, which the plans know nothing of yet.
 struct ComingMix {
@@ -35,6 +26,9 @@ public:
 
         FixedVector<Feed> feeds;
         FixedVector<Track> tracks;
+        // Those that were last mixed, once the tracks have been made afresh.
+        FixedVector<Track> heard;
+        FixedVector<Track> understudies;
         // Empty without meters. They fall back as a meter's needle does.
         std::vector<float> stem_peaks;
     };
@@ -58,6 +52,11 @@ public:
     FixedVector<Feed>& feeds() { return room_.feeds; }
     // To be called on the frame on which a plan changes.
     void follow(Frame now);
+    // To be called before each block, with the frame on which it ends. If the music is `unheard`, it is paused.
+    void prepare(Frame now, Frame end, bool unheard);
+    // Whether a player that is not yet playing could go on from this frame of its own, for so long.
+    // If not, the store is asked for it.
+    bool is_ready(const Feed& feed, Frame now, Frames span);
     // The frame by which a slice must end.
     [[nodiscard]] Frame slice_end(Frame now) const;
     void mix(Frame begin, Frame end);
@@ -69,7 +68,8 @@ public:
 
     [[nodiscard]] static MixerMemory blank_memory(const Binding& binding);
     void remember(Frame now, MixerMemory& memory) const;
-    void recall(Frame now, const MixerMemory& memory);
+    // `end` is where the block ends, on the clock that has jumped.
+    void recall(Frame now, const MixerMemory& memory, Frame end);
     // Drops what rings in the filters of one player, or with null of all and of the buses.
     void forget(const char* player);
 
@@ -83,6 +83,7 @@ private:
 
     [[nodiscard]] std::optional<std::size_t> feed_of(const Submix& submix) const;
     void link(const Binding* leaving, Frame now);
+    [[nodiscard]] Submix* submix_for(const Voice& voice, const char* player) const;
     void add_tracks(const Feed& feed);
     void add_to_bus(const Submix& submix, Frame begin, Frame end);
 
@@ -94,6 +95,8 @@ private:
     FixedVector<const Binding*> bindings_{most_bindings};
     BusGraph buses_;
     Room room_;
+    Understudies understudies_;
+    bool tracks_were_mixed_ = false;
     // The first of those that have voices or still ring.
     Submix* submixes_ = nullptr;
     std::size_t voices_heard_ = 0;

@@ -32,12 +32,13 @@ Track::Track(const Voice& voice, const Plan& plan, Asset& asset, int output_rate
       rate_(asset.clip->facts.rate),
       keep_primed_(asset.clip->slow_to_wake()),
       streams_(asset.clip->streams()),
+      is_music_(static_cast<bool>(voice.playhead)),
       gain_(voice.gain),
       repeats_(voice.repeats),
       faders_{voice.in, voice.out, voice.level, voice.playhead ? plan.fader(voice.playhead) : Fader{},
               voice.curve ? plan.curve(voice.curve) : Fader{}} {
     const auto own = [&](Instant at) { return at.converted(output_rate, rate_).frame(); };
-    for (Fader& fader : faders_) fader = fader.converted(output_rate, rate_);
+    for (Fader& fader : std::span{faders_}.first(fader_count_)) fader = fader.converted(output_rate, rate_);
     begin_ = own(voice.begin);
     end_ = std::min(own(voice.end), faders_[1].silent_from());
     wakes_ = own({voice.wakes});
@@ -80,7 +81,7 @@ bool Track::add_audible(float* sum, Frame begin, Frame end, AssetStore& store, c
     bool heard = false;
     const Frame last = std::min(end, end_);
     for (Frame at = std::max(begin, begin_); at < last;) {
-        if (!stretch_.holds(at)) stretch_ = stretch_at(faders_, gain_, at);
+        if (!stretch_.holds(at)) stretch_ = stretch_at({faders_.data(), fader_count_}, gain_, at);
         if (stretch_.silent()) {
             at = stretch_.end;
             continue;
@@ -103,31 +104,63 @@ bool Track::add_audible(float* sum, Frame begin, Frame end, AssetStore& store, c
     return heard;
 }
 
-bool Track::expect(Frame now, Frame warned, double speed, AssetStore& store) const {
+void Track::veil(const Fader& fader) {
+    faders_.back() = fader;
+    fader_count_ = most_faders;
+    stretch_ = {};
+}
+
+void Track::fade_veil(Frame now, Fade fade) {
+    Fader fader = faders_.back();
+    if (fader.silent_from() > fade.end()) fader.move(now, 0, fade);
+    veil(fader);
+}
+
+template <class Visit>
+void Track::each_stretch(Frame first, Frame end, Frame horizon, Visit visit) const {
+    while (first < end && first <= horizon) {
+        const auto [anchor, repeat_end] = repeat_at(first);
+        visit(std::max<std::int64_t>((first - anchor).count, 0), (std::min(end, repeat_end) - anchor).count);
+        first = repeat_end;
+    }
+}
+
+std::pair<Frame, Frame> Track::audible_from(Frame now) const {
     Frame from = std::max(now, begin_);
     Frame until = end_;
-    for (const Fader& fader : faders_) {
-        if (keep_primed_) break;
+    for (const Fader& fader : std::span{faders_}.first(most_faders - 1)) {
         until = std::min(until, fader.silent_from());
         if (fader.earlier.to == 0 && fader.earlier.fade.end() <= from) from = std::max(from, fader.later.fade.start);
     }
+    return {from, until};
+}
+
+bool Track::is_ready(Frame begin, Frame end, AssetStore& store) const {
+    if (!streams_) return true;
+    const auto [from, until] = audible_from(begin);
+    bool ready = true;
+    each_stretch(from, std::min(until, end), end,
+                 [&](std::int64_t first, std::int64_t stop) { ready = ready && store.is_ready(*asset_, first, stop); });
+    return ready;
+}
+
+bool Track::expect(Frame now, Frame warned, double speed, AssetStore& store) const {
+    auto [from, until] = keep_primed_ ? std::pair{std::max(now, begin_), end_} : audible_from(now);
     if (const Frame wakes = std::min(wakes_ >= now ? wakes_ : never, warned); until <= from && wakes != never) {
         from = std::max(wakes, begin_);
         until = end_;
     }
     bool asked = false;
-    const Frame horizon = now + Frames{static_cast<std::int64_t>(std::max(speed, 1.0) * rate_ / 2)};
-    const auto ask = [&](Frame first, Frame end, auto request) {
-        while (first < end && first <= horizon) {
-            const auto [anchor, repeat_end] = repeat_at(first);
-            asked |= (store.*request)(*asset_, std::max<std::int64_t>((first - anchor).count, 0),
-                                      (std::min(end, repeat_end) - anchor).count);
-            first = repeat_end;
-        }
+    const auto horizon = [&](double seconds) {
+        return now + Frames{static_cast<std::int64_t>(std::max(speed, 1.0) * seconds * rate_)};
     };
     // A silent stem's bytes keep coming, so that it can wake at once.
-    if (streams_) ask(std::max(now, begin_), end_, &AssetStore::fetch);
-    ask(from, until, &AssetStore::expect);
+    if (streams_) {
+        each_stretch(std::max(now, begin_), end_, horizon(ChunkStore::seconds_ahead),
+                     [&](std::int64_t first, std::int64_t end) { asked |= store.fetch(*asset_, first, end); });
+    }
+    each_stretch(from, until, horizon(0.5),
+                 [&](std::int64_t first, std::int64_t end) { asked |= store.expect(*asset_, first, end); });
     return asked;
 }
 

@@ -26,6 +26,17 @@ public:
     [[nodiscard]] Submix& submix() const { return *submix_; }
     [[nodiscard]] StemId stem() const { return stem_; }
 
+    // A stinger's is not part of the music.
+    [[nodiscard]] bool is_music() const { return is_music_; }
+    [[nodiscard]] Frame end() const { return end_; }
+    [[nodiscard]] bool follows(const Track& other) const { return stem_ == other.stem_ && begin_ == other.end_; }
+    // Puts one more fader on it, which the plan knows nothing of.
+    void veil(const Fader& fader);
+    // Has that fader go to silence, unless it does so sooner.
+    void fade_veil(Frame now, Fade fade);
+    // Whether all that can be heard of it from `begin` to `end` can be read now.
+    bool is_ready(Frame begin, Frame end, AssetStore& store) const;
+
     // Has the processor fetch what follows the last read, so that the tracks wait for memory together and not in turn.
     void prefetch() const {
         constexpr std::size_t line = 64;
@@ -62,6 +73,11 @@ private:
 
     // Where the repeat that holds `frame` starts, and where the next does.
     [[nodiscard]] std::pair<Frame, Frame> repeat_at(Frame frame) const;
+    // Calls `visit` with each stretch of the file's own frames that plays between these two.
+    template <class Visit>
+    void each_stretch(Frame first, Frame end, Frame horizon, Visit visit) const;
+    // The frames from `now` on outside which it is silent.
+    [[nodiscard]] std::pair<Frame, Frame> audible_from(Frame now) const;
     bool add_audible(float* sum, Frame begin, Frame end, AssetStore& store, const Kernels& kernels, float* peak);
 
     Frame begin_;
@@ -75,6 +91,7 @@ private:
     int rate_;
     bool keep_primed_;
     bool streams_;
+    bool is_music_;
     float gain_;
     int repeats_;
     std::array<Frame, limits::repeats> anchors_{};
@@ -82,6 +99,7 @@ private:
     Blend rise_;
     Blend fall_;
     std::array<Fader, most_faders> faders_;
+    std::size_t fader_count_ = most_faders - 1;
 };
 
 }  // namespace attacca

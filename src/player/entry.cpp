@@ -6,11 +6,6 @@
 namespace attacca {
 namespace {
 
-bool agree(const Segment& one, const Segment& other) {
-    return one.plain_loop() && other.plain_loop() && one.grid == other.grid &&
-           std::abs(one.length - other.length) <= std::max(one.slack(), other.slack());
-}
-
 double same_place(const Segment& from, double position, const Segment& to) {
     if (!from.grid || !to.grid || from.grid == to.grid) return wrapped(to, position);
     Count count = from.grid.count_at(position);
@@ -44,7 +39,7 @@ Enter Entry::default_way(bool returns) const {
     const SegmentId segment = state_.music().segment;
     const bool in_step = !route_.has_bridge && segment && timeline_.playing() && playing->music().segment &&
                          !playing->pass().bridge &&
-                         agree(playing->score().segments[playing->pass().segment], score_.segments[segment]);
+                         playing->score().segments[playing->pass().segment].in_step_with(score_.segments[segment]);
     if (in_step) return Enter::same;
     return returns ? Enter::resume : Enter::start;
 }

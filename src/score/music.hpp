@@ -1,11 +1,14 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "base/diagnostics.hpp"
 #include "score/condition.hpp"
 #include "score/ids.hpp"
 #include "time/grid.hpp"
@@ -23,6 +26,8 @@ struct Recording {
     std::shared_ptr<const Clip> clip;
     // The clip's own.
     std::uint64_t identity = 0;
+    // Where the score first names it.
+    Place place{};
 
     [[nodiscard]] double seconds() const { return static_cast<double>(frames) / rate; }
 };
@@ -111,6 +116,11 @@ struct Segment {
     // Two frames and a bit: lengths this close are the same length.
     [[nodiscard]] double slack() const { return 2.001 * sample; }
     [[nodiscard]] bool plain_loop() const { return loops && successors.empty(); }
+    // Two such loops crossfade without restarting.
+    [[nodiscard]] bool in_step_with(const Segment& other) const {
+        return plain_loop() && other.plain_loop() && grid == other.grid &&
+               std::abs(length - other.length) <= std::max(slack(), other.slack());
+    }
     [[nodiscard]] const Marker* marker(MarkerId name) const;
     [[nodiscard]] ChordId chord_at(double seconds) const;
 };

@@ -37,7 +37,7 @@ Settings settings() { return {.clock = fuzz_clock, .own_thread = false, .open = 
 void listen(Engine& engine, int blocks) {
     std::array<float, 2000> samples{};
     for (int block = 0; block < blocks; ++block) {
-        engine.renderer().render_offline({nullptr, samples.data()}, {std::ssize(samples) / 2});
+        std::ignore = engine.renderer().render_offline({nullptr, samples.data()}, {std::ssize(samples) / 2});
         if (!std::ranges::all_of(samples, [](float sample) { return std::isfinite(sample); })) std::abort();
     }
 }

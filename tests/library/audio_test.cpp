@@ -208,7 +208,7 @@ TEST_F(Sound, TheCacheKeepsToItsBudgetAndSavesLaterPasses) {
         return engine.snapshot()->late_reads - first;
     };
     EXPECT_EQ(decoded_in_second_pass(2), 0U);
-    EXPECT_EQ(decoded_in_second_pass(1), 118U - 64U);
+    EXPECT_EQ(decoded_in_second_pass(1), 118U);
 }
 
 }  // namespace

@@ -254,6 +254,12 @@ TEST_F(Shorthand, OneMarkerNamesSeveralExitsAndAnEntryMayBeAnyPosition) {
     EXPECT_TRUE(perform(text, "3 state b", 4 * bar).plays(3 * bar, slice(b, 9 * beat, 3 * bar)));
 }
 
+TEST_F(Shorthand, AnExpectationThatFailsInAnIncludedFileNamesThatFile) {
+    file("tests.toml") = "\nexpect = [{ state = 'a', active = ['b'] }]";
+    const auto score = compile("include = ['tests.toml']\n" + two_pieces("[[layers]]\nstem = 'b'\nwhen = { tag = 'T' }"));
+    EXPECT_THAT(score.check().message(), testing::HasSubstr("tests.toml:2:"));
+}
+
 TEST_F(Shorthand, AnIncludedFileFindsItsAudioFromItsOwnFolderAndOwnsItsErrors) {
     write("forest/birds.wav", noise(bar, 5));
     file("forest/music.toml") = "segments.birds.file = 'birds.wav'\nstates.forest.play = 'birds'";

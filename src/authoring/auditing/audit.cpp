@@ -2,16 +2,16 @@
 #include <format>
 #include <map>
 
-#include "assets/bank.hpp"
 #include "authoring/auditing/subject.hpp"
 #include "authoring/project.hpp"
 #include "authoring/workers.hpp"
+#include "compiler/residence.hpp"
 
 namespace attacca::authoring {
 namespace {
 
 // Up to this much audio is decoded once, rather than for each scene.
-constexpr std::size_t most_decoded = std::size_t{1} << 30;
+constexpr std::size_t most_decoded = std::size_t{64} << 20;
 
 void listen_to_recordings(Score& score, Subject& subject, const Progress& progress) {
     std::vector<std::size_t> sizes{0};
@@ -101,11 +101,10 @@ void gather(Audit& audit, std::vector<Findings> lists) {
 }
 
 Result<Audit> audit(const std::string& path, const Progress& progress) {
-    auto project = open_project(path, false);
+    auto project = open_project(path);
     if (!project) return pass_on(project);
-    for (const auto& [name, clip] : project->source.clips) {
-        if (const Result<> read = verify_streams(*clip); !read) return fail_at(path, read.error().message);
-    }
+    check_streams(*project->score, project->diagnostics);
+    if (project->diagnostics.errors() > 0) return fail(project->diagnostics.text());
     Audit audit{path, project->inputs()};
     check_expectations(*project->score, project->diagnostics);
     for (const Diagnostic& each : project->diagnostics.list()) {
