@@ -121,7 +121,7 @@ def flat_out(runs: int, workloads: list[Workload]) -> dict[str, dict[str, Cost]]
         for name, cost in costs.items():
             ratio = f"{cost.cpu / costs['Attacca'].cpu:.1f}"
             row(workload.title if name == "Attacca" else "", name, cost.cpu, cost.load, ratio, cost.megabytes)
-    print("\n" + ", ".join(f"{name} {costs[name].version}" for name in PACED))
+    print("\n" + ", ".join(f"{name} {costs[name].version}" for name in PACED if name in costs))
     return results
 
 

@@ -125,8 +125,8 @@ typedef struct attacca_files {
 typedef struct attacca_score attacca_score;
 
 /**
- * [any thread] Loads and validates a score, or opens a bank. With null `files`, reads from disk. Past 8 MB of audio,
- * the files stay there and stream, and only attacca_score_check reads all of them.
+ * [any thread] Loads and validates a score, or opens a bank. With null `files`, reads from disk. The audio files of a
+ * large score stay there and stream, and only attacca_score_check reads all of them.
  * Audio that is still loaded is shared, and not read again unless its file on disk has changed.
  * If `report` is not null it receives every error and warning, on success too; free it.
  */

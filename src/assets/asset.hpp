@@ -2,7 +2,7 @@
 
 #include <atomic>
 #include <memory>
-#include <vector>
+#include <span>
 #include "assets/dropout.hpp"
 #include "assets/reader_pool.hpp"
 #include "codec/clip.hpp"
@@ -59,10 +59,12 @@ struct Asset {
     std::shared_ptr<Decoders> decoders;
     // 0 for a clip that needs no decoding.
     std::int64_t page_frames = 0;
+    // Where the three tables below lie.
+    std::shared_ptr<void> tables;
 
     // The audio thread's.
-    std::vector<Page*> pages;
-    std::vector<ChunkSlot*> chunks;
+    std::span<Page*> pages;
+    std::span<ChunkSlot*> chunks;
     std::size_t users = 0;
     double last_used = 0;
     // How many pages it has needed since it was last left.
@@ -73,7 +75,7 @@ struct Asset {
     Dropout dropout;
 
     // The worker's. `source` is the clip of the score that was loaded last.
-    std::vector<ChunkSlot*> workers_chunks;
+    std::span<ChunkSlot*> workers_chunks;
     std::shared_ptr<const Clip> source;
     // It is not freed while the worker has any.
     std::atomic<std::size_t> orders{0};

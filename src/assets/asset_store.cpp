@@ -18,16 +18,25 @@ bool decode(ReaderPool& readers, ChunkStore::View chunks, const Asset& asset, st
         .read(*asset.clip, chunks, first, asset.start_of(number + 1) - first, page.memory);
 }
 
+std::int64_t page_frames_of(const Clip& clip) { return static_cast<std::int64_t>(Page::bytes / frame_bytes(clip.facts.storage)); }
+
+std::size_t page_count(const Clip& clip) {
+    return clip.codec ? static_cast<std::size_t>((clip.facts.frames - 1) / page_frames_of(clip)) + 1 : 0;
+}
+
+std::size_t chunks_to_fetch(const Clip& clip) { return clip.streams() ? clip.chunk_count() : 0; }
+
 }  // namespace
 
-std::shared_ptr<Asset> AssetStore::add(const std::shared_ptr<const Clip>& clip) {
+std::shared_ptr<Asset> AssetStore::add(const std::shared_ptr<const Clip>& clip, PointerTables& tables) {
     const auto asset = std::make_shared<Asset>();
     asset->clip = asset->source = clip;
     if (clip->codec) {
-        asset->page_frames = static_cast<std::int64_t>(Page::bytes / frame_bytes(clip->facts.storage));
-        asset->pages.resize(asset->page_of(clip->facts.frames - 1) + 1);
-        asset->chunks.resize(clip->streams() ? clip->chunk_count() : 0);
-        asset->workers_chunks = asset->chunks;
+        asset->page_frames = page_frames_of(*clip);
+        asset->tables = tables.memory();
+        asset->pages = tables.take<Page>(page_count(*clip));
+        asset->chunks = tables.take<ChunkSlot>(chunks_to_fetch(*clip));
+        asset->workers_chunks = tables.take<ChunkSlot>(chunks_to_fetch(*clip));
         std::weak_ptr<Decoders>& known = decoders_[{clip->codec->format, clip->codec->setup}];
         asset->decoders = known.lock();
         if (!asset->decoders) known = asset->decoders = std::make_shared<Decoders>(clip->codec);
@@ -57,9 +66,14 @@ std::vector<std::shared_ptr<Asset>> AssetStore::acquire(std::span<const std::sha
     assets.reserve(clips.size());
     {
         const std::scoped_lock lock{index_lock_};
+        std::size_t entries = 0;
+        for (const auto& clip : clips) {
+            if (!assets_.contains(clip->identity)) entries += page_count(*clip) + (2 * chunks_to_fetch(*clip));
+        }
+        PointerTables tables{entries};
         for (const auto& clip : clips) {
             const auto known = assets_.find(clip->identity);
-            assets.push_back(known != assets_.end() ? known->second : add(clip));
+            assets.push_back(known != assets_.end() ? known->second : add(clip, tables));
         }
         make_room(assets, streams);
         chunks_.reserve(assets, streams + standing_by);

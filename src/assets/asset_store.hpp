@@ -5,6 +5,7 @@
 #include <span>
 #include "assets/chunk_store.hpp"
 #include "assets/page_cache.hpp"
+#include "assets/pointer_tables.hpp"
 
 namespace attacca {
 
@@ -64,7 +65,7 @@ public:
     void work();
 
 private:
-    std::shared_ptr<Asset> add(const std::shared_ptr<const Clip>& clip);
+    std::shared_ptr<Asset> add(const std::shared_ptr<const Clip>& clip, PointerTables& tables);
     void make_room(std::span<const std::shared_ptr<Asset>> assets, std::size_t streams);
 
     void collect();

@@ -28,7 +28,7 @@ void vacate(ChunkSlot& slot) {
 }  // namespace
 
 Bytes ChunkStore::View::chunk(std::size_t index) {
-    const std::vector<ChunkSlot*>& slots = for_worker_ ? asset_.workers_chunks : asset_.chunks;
+    const std::span<ChunkSlot*> slots = for_worker_ ? asset_.workers_chunks : asset_.chunks;
     const ChunkSlot* slot = index < slots.size() ? slots[index] : nullptr;
     if (slot == nullptr || (for_worker_ ? slot->written != std::pair{asset_.clip->identity, index} : slot->busy))
         return {};

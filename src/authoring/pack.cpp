@@ -20,16 +20,18 @@ constexpr std::size_t bytes_of_heads = std::size_t{8} << 20;
 constexpr std::size_t bytes_of_small_pieces = std::size_t{2} << 20;
 
 // None if the audio cannot be held in that way without harm.
-std::string encoded(const Decoded& audio, Choice codec, double quality, Storage& storage) {
-    if (codec == Choice::flac) return encode_flac(audio.samples, audio.rate);
+std::string encoded(const Clip& decoded, Choice codec, double quality, Storage& storage) {
+    const Samples samples{decoded.held.data(), decoded.facts.frames, decoded.facts.storage};
+    const int rate = decoded.facts.rate;
+    if (codec == Choice::flac) return encode_flac(samples, rate);
     if (codec == Choice::vorbis) {
         storage = Storage::roomy_shorts;
-        return encode_vorbis(audio.samples, audio.rate, quality);
+        return encode_vorbis(samples, rate, quality);
     }
     for (const Storage narrow : {Storage::shorts, Storage::roomy_shorts}) {
-        if (audio.samples.storage == Storage::roomy_shorts && narrow == Storage::shorts) continue;
+        if (samples.storage == Storage::roomy_shorts && narrow == Storage::shorts) continue;
         storage = narrow;
-        if (std::string bytes = encode_light(audio.samples, narrow, audio.rate, quality); !bytes.empty()) return bytes;
+        if (std::string bytes = encode_light(samples, narrow, rate, quality); !bytes.empty()) return bytes;
     }
     return "";
 }
@@ -37,7 +39,7 @@ std::string encoded(const Decoded& audio, Choice codec, double quality, Storage&
 // Null if it cannot be transcoded.
 std::shared_ptr<const Clip> transcoded(const std::shared_ptr<const Clip>& clip, Choice codec, double quality) {
     ClipFacts facts = clip->facts;
-    const std::string bytes = encoded(Decoded{clip}, codec, quality, facts.storage);
+    const std::string bytes = encoded(*clip, codec, quality, facts.storage);
     const LoadedClip loaded = load_clip(*file_in_memory(bytes_of(bytes)));
     if (!loaded || (*loaded)->facts.frames != facts.frames) return nullptr;
     // No one else has it yet.

@@ -31,16 +31,12 @@ Result<Project> open_project(const std::string& path) {
 
 std::shared_ptr<Score> try_out(Draft& draft, ScoreSource source) {
     source.text = draft.text;
+    source.streams = true;
     Diagnostics diagnostics{source.path};
     auto score = compile(source, open_on_disk, diagnostics);
     draft.diagnostics = diagnostics.text();
     draft.loads = score != nullptr;
     return score;
-}
-
-Decoded::Decoded(const std::shared_ptr<const Clip>& source)
-    : clip(source->codec ? decoded_whole(*source).value_or(nullptr) : source), rate(source->facts.rate) {
-    if (clip) samples = {clip->held.data(), clip->facts.frames, clip->facts.storage};
 }
 
 }  // namespace attacca::authoring

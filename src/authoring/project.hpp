@@ -23,14 +23,4 @@ std::shared_ptr<Score> try_out(Draft& draft, ScoreSource source);
 // An error about a whole file, as the compiler would print it.
 std::unexpected<Error> fail_at(const std::string& path, const std::string& message, Place place = {});
 
-// The samples of a clip, which this keeps alive.
-struct Decoded {
-    std::shared_ptr<const Clip> clip;
-    Samples samples;
-    int rate = 0;
-
-    // Silent where a bank could not be read.
-    explicit Decoded(const std::shared_ptr<const Clip>& source);
-};
-
 }  // namespace attacca::authoring

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <format>
-#include <ranges>
 
 #include "codec/fetching.hpp"
 #include "codec/shared_clips.hpp"
@@ -12,6 +11,9 @@ namespace attacca {
 namespace {
 
 constexpr std::int64_t bytes_of_small_score = 8 << 20;
+// So little music comes round so often that reading it again and again would cost more than mixing it.
+constexpr double seconds_of_short_score = 64;
+constexpr std::int64_t bytes_of_short_score = 256 << 20;
 constexpr std::int64_t bytes_of_stingers = 8 << 20;
 constexpr std::int64_t bytes_of_small_pieces = 2 << 20;
 constexpr std::int64_t bytes_of_heads = 8 << 20;
@@ -20,6 +22,18 @@ std::int64_t size_in_memory(const Clip& clip) {
     if (!clip.loose) return std::ssize(clip.held);
     return clip.format() == Format::raw ? static_cast<std::int64_t>(bytes_in(clip.facts.frames, clip.facts.storage))
                                         : clip.loose->size;
+}
+
+bool is_small(const Score& score) {
+    std::int64_t bytes = 0;
+    double longest = 0;
+    double seconds = 0;
+    for (const Recording& recording : score.recordings.all()) {
+        bytes += size_in_memory(*recording.clip);
+        longest = std::max(longest, recording.seconds());
+    }
+    for (const Segment& segment : score.segments.all()) seconds += segment.length;
+    return bytes <= (std::max(seconds, longest) <= seconds_of_short_score ? bytes_of_short_score : bytes_of_small_score);
 }
 
 std::size_t head_chunks(const Clip& clip) { return clip.chunk_holding(std::llround(head_seconds * clip.facts.rate)) + 1; }
@@ -54,7 +68,7 @@ void choose_residence(Score& score, ScoreSource& source, Diagnostics& diagnostic
     std::vector<ClipId> stingers;
     for (const Stinger& stinger : score.stingers.all()) stingers.append_range(stinger.every_clip());
     std::vector<ClipId> pieces = score.recordings.ids();
-    if (std::ranges::fold_left(pieces | std::views::transform(size_of), 0LL, std::plus{}) <= bytes_of_small_score) {
+    if (is_small(score)) {
         for (const ClipId id : pieces) keep(id, held_whole(score.recordings[id].clip));
         return;
     }

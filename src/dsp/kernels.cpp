@@ -151,21 +151,21 @@ HWY_INLINE void walk_filter(float* sum, const float* source, std::size_t frames,
     }
 }
 
+// Naming the length of every upward conversion lets the compiler unroll it.
+constexpr std::size_t usual_samples = 96;
+
 void add_resampled(float* sum, const float* source, std::size_t frames, FilterWalk walk) {
-    // Naming the length of every upward conversion lets the compiler unroll it.
-    constexpr std::size_t usual = 96;
     const std::size_t samples = std::size_t{2} * walk.taps;
     if (walk.row_count != walk.period) {
         walk_filter<false>(sum, source, frames, walk, samples);
-    } else if (samples == usual) {
-        walk_filter<true>(sum, source, frames, walk, usual);
+    } else if (samples == usual_samples) {
+        walk_filter<true>(sum, source, frames, walk, usual_samples);
     } else {
         walk_filter<true>(sum, source, frames, walk, samples);
     }
 }
 
-void add_varispeed(float* sum, const float* source, std::size_t frames, Places places, FilterRows filter) {
-    const std::size_t samples = std::size_t{2} * filter.taps;
+HWY_INLINE void walk_places(float* sum, const float* source, std::size_t frames, Places places, FilterRows filter, std::size_t samples) {
     const std::int64_t first = places.first + (filter.taps / 2) - 1;
     for (std::size_t frame = 0; frame < frames; ++frame, sum += 2) {
         const double place = places.offset + (places.scale * places.travel[frame]);
@@ -176,6 +176,15 @@ void add_varispeed(float* sum, const float* source, std::size_t frames, Places p
         const float* row = filter.rows + (index * samples);
         add_filtered(sum, source + (2 * (whole - first)), samples,
                      BlendedRows{row, row + samples, static_cast<float>(rows - index)});
+    }
+}
+
+void add_varispeed(float* sum, const float* source, std::size_t frames, Places places, FilterRows filter) {
+    const std::size_t samples = std::size_t{2} * filter.taps;
+    if (samples == usual_samples) {
+        walk_places(sum, source, frames, places, filter, usual_samples);
+    } else {
+        walk_places(sum, source, frames, places, filter, samples);
     }
 }
 

@@ -2,6 +2,7 @@
 #include <cstdlib>
 #include <format>
 #include <random>
+#include <ranges>
 
 #include "rig.hpp"
 
@@ -269,6 +270,17 @@ TEST_P(Laws, HoldForARandomScoreAndCommands) {
         peaks.at(at % 2) = std::max(peaks.at(at % 2), std::abs(ending[at]));
     EXPECT_NEAR(peaks.at(wanted), level, 2e-4);
     EXPECT_EQ(peaks.at(1 - wanted), 0);
+
+    // Streaming changes no event. A jump may be heard late, but leaves no hole and no click.
+    if (GetParam() % 2 == 0) {
+        const auto streamed = start(compile(write_ballast() + file("score.toml"), true), cue_text(0, true),
+                                    {.seed = static_cast<std::uint64_t>(GetParam()), .flags = ATTACCA_STREAM | ATTACCA_NO_CACHE});
+        streamed.work();
+        const Take live = listen_live(streamed, action, 256 << (GetParam() % 7));
+        EXPECT_TRUE(std::ranges::equal(live.events, take.events | std::views::take(live.events.size())));
+        EXPECT_TRUE(live.plays(1, slice(live.audio, 0, action - 1), 8 * level / cut));
+        EXPECT_EQ(streamed.snapshot()->dropouts, 0U);
+    }
 
     // A save goes on identically.
     const auto saver = engine(cue_text(0, false));

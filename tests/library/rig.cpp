@@ -204,6 +204,17 @@ Take listen(const attacca::v1::Engine& engine, std::int64_t frames, int block) {
     return take;
 }
 
+Take listen_live(const attacca::v1::Engine& engine, std::int64_t frames, std::int64_t block) {
+    Take take;
+    for (std::int64_t done = 0; done < frames; done += block) {
+        const Take part = listen(engine, std::min(block, frames - done), static_cast<int>(block));
+        take.audio.append_range(part.audio);
+        take.events.append_range(part.events);
+        engine.work();
+    }
+    return take;
+}
+
 Rig::Rig() {
     callbacks_ = {
         .size = sizeof(attacca_files),
@@ -222,6 +233,20 @@ Rig::Rig() {
         },
         .close = [](void*, void*) {},
     };
+    lasting_callbacks_ = callbacks_;
+    lasting_callbacks_.streams = 1;
+}
+
+std::string Rig::write_ballast() {
+    static const std::string large = encoded(Audio(2 * 70 * 16000), 16000, format_for(".wav"), nullptr);
+    static const std::string small = encoded(Audio(2 * 8180), rate, format_for(".wav"), nullptr);
+    files_["large.wav"] = large;
+    std::string text = "segments.large.file = 'large.wav'\n";
+    for (int number = 0; number < 32; ++number) {
+        files_[std::format("small{}.wav", number)] = small;
+        text += std::format("segments.small{0}.file = 'small{0}.wav'\n", number);
+    }
+    return text;
 }
 
 void Rig::write(const std::string& name, const Audio& audio, int sample_rate, int format) {
@@ -240,8 +265,8 @@ void Rig::copy_to(const std::string& folder) const {
         std::ofstream{std::format("{}/{}", folder, name), std::ios::binary} << bytes;
 }
 
-attacca::v1::Score Rig::compile(const std::string& text) {
-    auto score = attacca::v1::Score::from_text(text, "score.toml", files());
+attacca::v1::Score Rig::compile(const std::string& text, bool streams) {
+    auto score = attacca::v1::Score::from_text(text, "score.toml", streams ? lasting_files() : files());
     if (!score) throw std::runtime_error{score.message() + "\n" + text};
     return *std::move(score);
 }

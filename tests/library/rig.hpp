@@ -77,6 +77,9 @@ struct Take {
 // Renders the next frames. A block of 0 stands for blocks of random sizes.
 Take listen(const attacca::v1::Engine& engine, std::int64_t frames, int block = 512);
 
+// Likewise, and gives the worker its turn after each block.
+Take listen_live(const attacca::v1::Engine& engine, std::int64_t frames, std::int64_t block = 500);
+
 // A folder in memory.
 class Rig : public testing::Test {
 public:
@@ -89,10 +92,14 @@ public:
     std::string& file(const std::string& name) { return files_[name]; }
     [[nodiscard]] const attacca_files* files() const { return &callbacks_; }
 
+    // The same, with leave to stream.
+    [[nodiscard]] const attacca_files* lasting_files() const { return &lasting_callbacks_; }
+    // Lines for the top of a score. Their audio makes it too large to be held, and takes the room for small pieces.
+    std::string write_ballast();
     void copy_to(const std::string& folder) const;
 
     // Fails the test if the score is refused.
-    attacca::v1::Score compile(const std::string& text);
+    attacca::v1::Score compile(const std::string& text, bool streams = false);
     // Its errors and warnings.
     std::string complaints(const std::string& text);
     // An engine with no thread, to which the cues have been sent.
@@ -103,6 +110,7 @@ public:
 private:
     std::map<std::string, std::string> files_;
     attacca_files callbacks_{};
+    attacca_files lasting_callbacks_{};
 };
 
 // Two segments a and b with a state each, at 120 BPM, starting in a.

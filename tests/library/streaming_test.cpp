@@ -16,40 +16,12 @@ using testing::HasSubstr;
 
 class LooseFiles : public Rig {
 protected:
-    // Audio that is never played makes the score too large to be held, and takes the room for small pieces.
-    LooseFiles() {
-        static const std::string large = [&] {
-            write("large", Audio(2 * 24 * second));
-            return file("large");
-        }();
-        file("large.wav") = large;
-        for (int number = 0; number < 32; ++number) {
-            write(std::format("small{}.wav", number), Audio(2 * 8180));
-            ballast += std::format("segments.small{0}.file = 'small{0}.wav'\n", number);
-        }
-        disk.streams = 1;
-    }
-
-    attacca::Score stream(const std::string& text) {
-        auto score = attacca::Score::from_text(ballast + text, "score.toml", &disk);
-        if (!score) throw std::runtime_error{score.message()};
-        return *std::move(score);
-    }
+    attacca::Score stream(const std::string& text) { return compile(ballast + text, true); }
 
     attacca::Engine live(const std::string& text, const std::string& cues = "", std::uint32_t flags = ATTACCA_NO_CACHE) {
         auto engine = start(stream(text), cues, {.flags = flags | ATTACCA_STREAM});
         engine.work();
         return engine;
-    }
-
-    // The worker has its turn after each block.
-    static Take play(const attacca::Engine& engine, std::int64_t frames, std::int64_t block = 500) {
-        Take take;
-        for (std::int64_t done = 0; done < frames; done += block) {
-            take.audio.append_range(listen(engine, std::min(block, frames - done), static_cast<int>(block)).audio);
-            engine.work();
-        }
-        return take;
     }
 
     static Audio music(std::int64_t frames, std::uint32_t seed = 1) { return summed(tones(frames), noise(frames, seed)); }
@@ -62,8 +34,7 @@ protected:
                            name);
     }
 
-    std::string ballast = "segments.large.file = 'large.wav'\n";
-    attacca_files disk = *files();
+    std::string ballast = write_ballast();
 };
 
 class LooseFormats : public LooseFiles, public testing::WithParamInterface<std::pair<const char*, int>> {
@@ -78,7 +49,7 @@ TEST_P(LooseFormats, StreamWithTheSamplesOfTheWholeFileThroughSilenceAndSeams) {
     const Audio whole = perform(text, cues, 16 * second).audio;
     for (const std::int64_t block : {500, 16384}) {
         const auto engine = live(text, cues);
-        EXPECT_TRUE(play(engine, 16 * second, block).plays(0, whole, 0)) << block;
+        EXPECT_TRUE(listen_live(engine, 16 * second, block).plays(0, whole, 0)) << block;
         EXPECT_EQ(engine.snapshot()->dropouts, 0U);
     }
     // It was not in memory all along.
@@ -101,7 +72,7 @@ TEST_P(LooseFormats, GiveTheSameSamplesOfflineAfterAnyJumpAndAtAnyCacheSize) {
 
 TEST_P(LooseFormats, AreRefusedAtOnceIfTheyAreCutShort) {
     file(GetParam().first).resize(file(GetParam().first).size() - 3000);
-    EXPECT_THAT(attacca::Score::from_text(ballast + text, "score.toml", &disk).message(),
+    EXPECT_THAT(attacca::Score::from_text(ballast + text, "score.toml", lasting_files()).message(),
                 testing::ContainsRegex("score.toml:35:.*(cut short|damaged)"));
 }
 
@@ -139,19 +110,19 @@ TEST_F(LooseFiles, WhoeverCannotStreamGetsTheAudioInMemory) {
 TEST_F(LooseFiles, AFileThatIsReplacedOrCutShortWhileItPlaysRampsOutAndIsCounted) {
     const auto folder = std::filesystem::path{testing::TempDir()} / std::format("attacca-{}", std::random_device{}());
     std::filesystem::create_directories(folder);
-    const Audio audio = sine(24 * second, 100);
+    const Audio audio = sine(65 * second, 100);
     write("a.wav", audio);
-    write("noise.wav", noise(24 * second));
+    write("noise.wav", noise(65 * second));
     for (const std::string& replacement : {file("noise.wav"), file("a.wav").substr(0, 1000000)}) {
         std::ofstream{folder / "a.wav", std::ios::binary} << file("a.wav");
         std::filesystem::last_write_time(folder / "a.wav", std::filesystem::file_time_type::clock::now() - std::chrono::hours{1});
         const auto score = attacca::Score::from_text(loop_of("a.wav"), (folder / "score.toml").string().c_str());
         const auto engine = start(*score, "", {.flags = ATTACCA_STREAM});
         engine.work();
-        const Audio before = play(engine, second).audio;
+        const Audio before = listen_live(engine, second).audio;
         std::ofstream{folder / "a.wav", std::ios::binary} << replacement;
         std::this_thread::sleep_for(std::chrono::milliseconds{2});
-        const Take take{joined({before, play(engine, 3 * second).audio}), {}};
+        const Take take{joined({before, listen_live(engine, 3 * second).audio}), {}};
         EXPECT_TRUE(take.plays(0, slice(audio, 0, 3 * beat), 0));
         EXPECT_EQ(peak(slice(take.audio, 3 * second, 4 * second)), 0);
         EXPECT_LT(largest_step(take.audio), 1.3 * largest_step(audio));
@@ -188,14 +159,14 @@ protected:
 
 TEST_P(Jumps, ACutToALoopInStepIsOnTime) {
     const auto engine = live(text, "3.1 state two\n7.99 state one");
-    EXPECT_TRUE(play(engine, 9 * second, GetParam()).plays(0, perform(text, "3.1 state two\n7.99 state one", 9 * second).audio, 0));
+    EXPECT_TRUE(listen_live(engine, 9 * second, GetParam()).plays(0, perform(text, "3.1 state two\n7.99 state one", 9 * second).audio, 0));
 }
 
 TEST_P(Jumps, AnyOtherLetsTheOldAudioGoOnAndThenEntersInPhase) {
     for (const char* cues : {"1.5 seek 5", "1.5 state three", "1.5 seek 5\n1.505 state three", "0.5 speed 1.5\n1.5 seek 4"}) {
         SCOPED_TRACE(cues);
         const auto engine = live(text, cues);
-        const Take take = play(engine, 3 * second, GetParam());
+        const Take take = listen_live(engine, 3 * second, GetParam());
         expect_no_hole(engine, take);
         const std::int64_t arrived = (3 * beat) + (2 * GetParam()) + (4 * cut);
         EXPECT_TRUE(take.plays(arrived, slice(perform(text, cues, 3 * second).audio, arrived, 3 * second), 0));
@@ -206,9 +177,9 @@ TEST_P(Jumps, ARestoreWaitsForItsAudio) {
     const auto saver = start(compile(ballast + text), "0 state three");
     listen(saver, beat);
     const auto engine = live(text);
-    play(engine, second, GetParam());
+    listen_live(engine, second, GetParam());
     ASSERT_TRUE(engine.restore(saver.save()->c_str()));
-    const Take take = play(engine, second + GetParam(), GetParam());
+    const Take take = listen_live(engine, second + GetParam(), GetParam());
     const Audio levels = side(take.audio, left);
     EXPECT_LE(std::ranges::count_if(levels, [](float sample) { return sample < level; }), 4 * cut);
     EXPECT_TRUE(take.plays(GetParam() + (2 * cut), slice(listen(saver, second).audio, cut, second - cut), 0));
@@ -216,11 +187,11 @@ TEST_P(Jumps, ARestoreWaitsForItsAudio) {
 
 TEST_P(Jumps, AStemThatIsExportedAgainTakesOverWithNoHole) {
     const auto engine = live(text);
-    Take take = play(engine, 2 * second, GetParam());
+    Take take = listen_live(engine, 2 * second, GetParam());
     file("again.wav") = file("2.wav");
     text.replace(text.find("1.wav"), 5, "again.wav");
     ASSERT_TRUE(engine.reload(stream(text)));
-    take.audio.append_range(play(engine, 2 * second, GetParam()).audio);
+    take.audio.append_range(listen_live(engine, 2 * second, GetParam()).audio);
     expect_no_hole(engine, take);
     EXPECT_TRUE(take.plays(3 * second, slice(perform(text, "", 4 * second).audio, 3 * second, 4 * second), 0));
 }

@@ -10,18 +10,21 @@
 namespace attacca::authoring {
 namespace {
 
-// Up to this much audio is decoded once, rather than for each scene.
-constexpr std::size_t most_decoded = std::size_t{64} << 20;
+// A score with up to this much audio is decoded once, rather than for each scene.
+constexpr std::size_t most_decoded = std::size_t{192} << 20;
 
-void listen_to_recordings(Score& score, Subject& subject, const Progress& progress) {
-    std::vector<std::size_t> sizes{0};
-    for (const Recording& recording : score.recordings.all())
-        sizes.push_back(sizes.back() + bytes_in(recording.frames, recording.clip->facts.storage));
-    subject.features = for_each_index(score.recordings.size(), progress, [&](std::size_t index) {
-        const Decoded audio{score.recordings[ClipId::at(index)].clip};
-        if (audio.clip && sizes[index + 1] <= most_decoded) score.recordings[ClipId::at(index)].clip = audio.clip;
-        return features_of(audio.samples, audio.rate);
+void listen_to_recordings(Score& score, Subject& subject, Diagnostics& diagnostics, const Progress& progress) {
+    std::size_t size = 0;
+    for (const Recording& recording : score.recordings.all()) size += bytes_in(recording.frames, recording.clip->facts.storage);
+    auto heard = for_each_index(score.recordings.size(), progress, [&](std::size_t index) {
+        std::shared_ptr<const Clip>& clip = score.recordings[ClipId::at(index)].clip;
+        if (clip->codec && size <= most_decoded) clip = decoded_whole(*clip).value_or(clip);
+        return features_of(*clip);
     });
+    for (const ClipId id : score.recordings.ids()) {
+        if (!heard[id.index]) report_unplayable(score, id, heard[id.index].error(), diagnostics);
+        subject.features.push_back(std::move(heard[id.index]).value_or(Features{}));
+    }
 }
 
 void compare_states(Subject& subject) {
@@ -103,8 +106,6 @@ void gather(Audit& audit, std::vector<Findings> lists) {
 Result<Audit> audit(const std::string& path, const Progress& progress) {
     auto project = open_project(path);
     if (!project) return pass_on(project);
-    check_streams(*project->score, project->diagnostics);
-    if (project->diagnostics.errors() > 0) return fail(project->diagnostics.text());
     Audit audit{path, project->inputs()};
     check_expectations(*project->score, project->diagnostics);
     for (const Diagnostic& each : project->diagnostics.list()) {
@@ -116,7 +117,8 @@ Result<Audit> audit(const std::string& path, const Progress& progress) {
     Subject subject{nullptr, project->score, whole_document(project->source, again).value_or(Node{})};
     audit.files = again.files();
     subject.folder = path_beside(path, "");
-    listen_to_recordings(*project->score, subject, part_of(progress, 0, 0.4));
+    listen_to_recordings(*project->score, subject, again, part_of(progress, 0, 0.4));
+    if (again.errors() > 0) return fail(again.text());
     subject.score = std::make_shared<const Score>(at_rest(*project->score));
     if (!subject.score->recordings.empty())
         subject.rate = std::clamp(subject.score->recordings.all().front().rate, 16000, 96000);

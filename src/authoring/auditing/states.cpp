@@ -1,10 +1,8 @@
-#include <ebur128.h>
-
 #include <algorithm>
 #include <format>
-#include <shared_mutex>
 
 #include "authoring/auditing/subject.hpp"
+#include "authoring/listening/loudness.hpp"
 #include "authoring/workers.hpp"
 
 // How loud each state is, and whether it clips or is buried.
@@ -12,39 +10,6 @@ namespace attacca::authoring {
 namespace {
 
 constexpr double widest_step_lu = 15;
-
-class LoudnessMeter {
-public:
-    explicit LoudnessMeter(int rate) {
-        const std::scoped_lock lock{constants_};
-        state_ = ebur128_init(2, static_cast<unsigned long>(rate), EBUR128_MODE_I | EBUR128_MODE_TRUE_PEAK);
-        if (state_ == nullptr) throw std::bad_alloc{};
-    }
-    LoudnessMeter(const LoudnessMeter&) = delete;
-    LoudnessMeter& operator=(const LoudnessMeter&) = delete;
-    ~LoudnessMeter() { ebur128_destroy(&state_); }
-
-    void add(std::span<const float> samples) {
-        const std::shared_lock lock{constants_};
-        if (ebur128_add_frames_float(state_, samples.data(), samples.size() / 2) != EBUR128_SUCCESS)
-            throw std::bad_alloc{};
-    }
-
-    [[nodiscard]] Loudness result(std::string state) const {
-        const std::shared_lock lock{constants_};
-        double loudness = 0;
-        std::array<double, 2> peaks{};
-        ebur128_loudness_global(state_, &loudness);
-        for (const unsigned channel : {0U, 1U}) ebur128_true_peak(state_, channel, &peaks[channel]);
-        if (!std::isfinite(loudness)) return {std::move(state)};
-        return {std::move(state), loudness, decibels_of(std::ranges::max(peaks))};
-    }
-
-private:
-    // libebur128 writes its own constants again for each new meter.
-    static inline std::shared_mutex constants_;
-    ebur128_state* state_ = nullptr;
-};
 
 struct Measured {
     Loudness loudness;
@@ -71,7 +36,8 @@ Measured measure(const Subject& subject, StateId id) {
         if (overs.peak >= worst.first.peak) worst = {overs, scene};
     }
 
-    Measured measured{meter.result(name), {}};
+    Measured measured{{name}, {}};
+    if (const auto loudness = meter.loudness()) measured.loudness = {name, loudness, decibels_of(meter.true_peak())};
     const auto& [overs, scene] = worst;
     if (auto clipping = overs.finding(std::format("the state '{}'", name), line, scene)) {
         measured.findings.push_back(std::move(*clipping));

@@ -43,13 +43,14 @@ Result<Sound> listen_to(const std::string& score_path, const std::string& path) 
         std::ranges::any_of(path, [](unsigned char byte) { return byte < ' ' || byte == '\\'; }))
         return fail("a score cannot spell its name; rename it");
     const std::string full = path_beside(score_path, path);
-    return load_clip(open_on_disk, full).and_then([&](const std::shared_ptr<const Clip>& clip) -> Result<Sound> {
+    return open_clip(open_on_disk, full).and_then([&](const std::shared_ptr<const Clip>& clip) -> Result<Sound> {
         if (static_cast<double>(clip->facts.frames) < limits::shortest_pass * clip->facts.rate)
             return fail("it is too short to be music");
-        const Decoded audio{clip};
+        Result<Features> features = features_of(*clip);
+        if (!features) return pass_on(features);
         const fs::path native = native_path(path);
         Sound sound{path, utf8_path(native.parent_path()), read_file_name(utf8_path(native.stem())), clip,
-                    features_of(audio.samples, audio.rate)};
+                    std::move(*features)};
         if (const double tempo = import_settings_of(full).value("bpm", 0.0);
             tempo >= 20 && tempo <= limits::fastest_tempo) {
             sound.tempo_in_godot = tempo;
@@ -61,7 +62,7 @@ Result<Sound> listen_to(const std::string& score_path, const std::string& path) 
 // One song saved in two formats is still one song. The master is kept, and Format lists the others from best to worst.
 void leave_out_copies(std::vector<Result<Sound>>& heard) {
     const auto format_of = [](const Result<Sound>& sound) {
-        return sound->clip->codec ? sound->clip->codec->format : Format::raw;
+        return sound->clip->format();
     };
     std::map<std::string, Result<Sound>*> best;
     for (Result<Sound>& sound : heard) {

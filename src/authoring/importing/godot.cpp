@@ -80,7 +80,7 @@ private:
         if (tempo > 0 && file.number("beat_count") > 0)
             text.put("length", in_quotes(std::format("{:g} beats", file.number("beat_count"))));
         // A WAV's loop mode is 0 for the file's own loop, 1 for none, and 2 for forward.
-        const bool own_loop = mode == 0 && load_clip(open_on_disk, file.path)
+        const bool own_loop = mode == 0 && open_clip(open_on_disk, file.path)
                                                .transform([](const auto& clip) { return clip->facts.loop.has_value(); })
                                                .value_or(false);
         if (mode > 2) import_.lose(std::format("'{}' loops backward or to and fro; it now loops forward", name));

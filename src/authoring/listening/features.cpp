@@ -8,6 +8,8 @@
 #include <numbers>
 #include <numeric>
 
+#include "codec/fetching.hpp"
+
 namespace attacca::authoring {
 namespace {
 
@@ -54,27 +56,40 @@ private:
 };
 
 // Mono at about the working rate. A plain mean lets some of the treble fold down, so cymbals still mark the beat.
-Signal reduce(const Samples& samples, int rate, Features& features) {
+Result<Signal> reduce(const Clip& clip, Features& features) {
+    constexpr std::int64_t batch = 4096;
+    const int rate = clip.facts.rate;
     const auto factor = static_cast<std::size_t>(std::max(1, rate / working_rate));
-    const auto frames = static_cast<std::size_t>(samples.frames);
+    const auto frames = static_cast<std::size_t>(clip.facts.frames);
     Signal signal{std::vector<float>((frames / factor) + 1), rate / static_cast<double>(factor)};
     const double frames_in_level = rate * Features::level_step;
     features.levels.resize(static_cast<std::size_t>(static_cast<double>(frames) / frames_in_level) + 1);
-    for (std::size_t frame = 0, slot = 0, filled = 0, level = 0; frame < frames; ++level) {
-        const auto end =
-            std::min(frames, static_cast<std::size_t>(static_cast<double>(level + 1) * frames_in_level) + 1);
-        float energy = 0;
-        for (; frame < end; ++frame) {
-            const float left = samples[2 * frame];
-            const float right = samples[(2 * frame) + 1];
-            energy += (left * left) + (right * right);
-            features.peak = std::max({features.peak, std::abs(left), std::abs(right)});
-            signal.samples[slot] += (left + right) / static_cast<float>(2 * factor);
-            if (++filled == factor) std::tie(slot, filled) = std::pair{slot + 1, 0U};
+    std::size_t frame = 0;
+    std::size_t level = 0;
+    const auto add = [&](const Samples& samples) {
+        const std::size_t first = frame;
+        const std::size_t last = first + static_cast<std::size_t>(samples.frames);
+        std::size_t slot = frame / factor;
+        std::size_t filled = frame % factor;
+        while (frame < last) {
+            const auto level_end = static_cast<std::size_t>(static_cast<double>(level + 1) * frames_in_level) + 1;
+            float energy = 0;
+            float peak = features.peak;
+            for (const std::size_t end = std::min(last, level_end); frame < end; ++frame) {
+                const float left = samples[2 * (frame - first)];
+                const float right = samples[(2 * (frame - first)) + 1];
+                energy += (left * left) + (right * right);
+                peak = std::max(peak, std::max(std::abs(left), std::abs(right)));
+                signal.samples[slot] += (left + right) / static_cast<float>(2 * factor);
+                if (++filled == factor) std::tie(slot, filled) = std::pair{slot + 1, 0U};
+            }
+            features.peak = peak;
+            features.levels[level] += static_cast<float>(energy / (2 * frames_in_level));
+            if (frame == level_end) ++level;
         }
-        features.levels[level] = static_cast<float>(energy / (2 * frames_in_level));
-    }
-    return signal;
+        return true;
+    };
+    return each_batch(clip, batch, add).transform([&] { return std::move(signal); });
 }
 
 // For each step, how much of the spectrum is louder than at any of several steps just before, which ignores vibrato
@@ -234,10 +249,12 @@ void Features::add(const Features& other) {
     }
 }
 
-Features features_of(const Samples& samples, int rate) {
+Result<Features> features_of(const Clip& clip) {
     Features features;
-    features.seconds = static_cast<double>(samples.frames) / rate;
-    const Signal signal = reduce(samples, rate, features);
+    features.seconds = static_cast<double>(clip.facts.frames) / clip.facts.rate;
+    const Result<Signal> reduced = reduce(clip, features);
+    if (!reduced) return pass_on(reduced);
+    const Signal& signal = *reduced;
     features.onsets = onsets_of(signal);
     find_pitches(signal, features);
     const std::span all{signal.samples};

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "codec/storage.hpp"
+#include "codec/clip.hpp"
 
 namespace attacca::authoring {
 
@@ -45,7 +45,7 @@ struct Features {
     void add(const Features& other);
 };
 
-Features features_of(const Samples& samples, int rate);
+Result<Features> features_of(const Clip& clip);
 
 double decibels(double mean_square);
 inline double decibels_of(double amplitude) { return decibels(amplitude * amplitude); }
