@@ -9,7 +9,8 @@ namespace {
 
 class MiniaudioPlayer final : public Player {
 public:
-    explicit MiniaudioPlayer(const Workload& workload) : sounds_(workload.files.size()), audible_(workload.audible), streams_(workload.option == "stream") {
+    explicit MiniaudioPlayer(const Workload& workload)
+        : sounds_(workload.files.size()), audible_(workload.audible), streams_(workload.option == "stream") {
         ma_engine_config config = ma_engine_config_init();
         if (streams_) {
             // With no clock to wait for, a job thread could only race the render call, so `feed` does its work.
@@ -18,7 +19,8 @@ public:
             reading.decodedSampleRate = rate;
             reading.jobThreadCount = 0;
             reading.flags = MA_RESOURCE_MANAGER_FLAG_NO_THREADING;
-            if (ma_resource_manager_init(&reading, &reader_) != MA_SUCCESS) throw std::runtime_error{"miniaudio did not start"};
+            if (ma_resource_manager_init(&reading, &reader_) != MA_SUCCESS)
+                throw std::runtime_error{"miniaudio did not start"};
             config.pResourceManager = &reader_;
         }
         config.noDevice = MA_TRUE;
@@ -58,7 +60,8 @@ public:
     }
 
     void feed() override {
-        while (streams_ && ma_resource_manager_process_next_job(&reader_) == MA_SUCCESS) {}
+        while (streams_ && ma_resource_manager_process_next_job(&reader_) == MA_SUCCESS) {
+        }
     }
 
     void render(std::span<float> samples) override {

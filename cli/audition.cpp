@@ -9,6 +9,9 @@
 namespace cli {
 namespace {
 
+// The composer will export over the files while they play.
+constexpr std::uint32_t audition_flags = ATTACCA_METERS | ATTACCA_IN_MEMORY;
+
 // Those that read files are left out, so that the page can reach nothing but the score.
 void send_all(const attacca::Engine& engine, const Audition::Json& commands) {
     for (const auto& command : commands) {
@@ -30,7 +33,7 @@ Audition::Audition(const Options& options)
     : options_(options),
       edition_{std::make_shared<attacca::Score>(load_score(options, &report_))},
       watcher_(options.score, *edition_.score),
-      engine_(start_engine(*edition_.score, options, ATTACCA_METERS)) {
+      engine_(start_engine(*edition_.score, options, audition_flags)) {
     open_device();
 }
 
@@ -82,7 +85,7 @@ void Audition::send(const Json& commands) const {
 void Audition::restart(const Json& commands, bool recording) {
     const std::scoped_lock changing{changing_};
     const std::uint32_t recorded = ATTACCA_RECORD;
-    attacca::Engine fresh = start_engine(*edition_.score, options_, ATTACCA_METERS | (recording ? recorded : 0));
+    attacca::Engine fresh = start_engine(*edition_.score, options_, audition_flags | (recording ? recorded : 0));
     send_all(fresh, commands);
     finish_take();
     bow_out(engine_, options_);

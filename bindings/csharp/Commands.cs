@@ -157,7 +157,7 @@ public sealed partial class Engine
 
     /// <summary>
     /// Loops a file that no score names, as the state "file:PATH", and blends to it unless it is playing. The call
-    /// reads the file before it returns.
+    /// loads the file, as a score would, before it returns.
     /// </summary>
     public void PlayFile(string path, double fadeOut = 0, double fadeIn = 0) => Send(CommandType.PlayFile, name: path,
                                                                                      fadeOut: fadeOut, fadeIn: fadeIn);

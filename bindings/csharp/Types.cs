@@ -18,7 +18,9 @@ public enum EngineOptions : uint
     None = 0,
     NoThread = 1,
     NoCache = 2,
-    Meters = 4
+    Meters = 4,
+    Stream = 16,
+    InMemory = 32
 }
 
 /// <summary>A call has failed, and changed nothing.</summary>

@@ -268,7 +268,9 @@ enum {
      * With ATTACCA_NO_THREAD, has loose audio files stream all the same. You then call attacca_engine_work often, or
      * render with attacca_render_offline. Without it, such an engine reads them into memory when it is given the score.
      */
-    ATTACCA_STREAM = 16
+    ATTACCA_STREAM = 16,
+    /** Reads loose audio files into memory in any case, so that the music plays on whatever becomes of them. */
+    ATTACCA_IN_MEMORY = 32
 };
 
 typedef struct attacca_config {
@@ -394,8 +396,8 @@ ATTACCA_API attacca_result attacca_resume_on(attacca_engine* engine, double fade
  */
 ATTACCA_API attacca_result attacca_restore(attacca_engine* engine, const char* saved);
 /**
- * Loops a file that no score names, as the state "file:PATH", and blends to it unless it is playing. The call reads
- * the file before it returns.
+ * Loops a file that no score names, as the state "file:PATH", and blends to it unless it is playing. The call loads
+ * the file, as a score would, before it returns.
  */
 ATTACCA_API attacca_result attacca_play_file(attacca_engine* engine, const char* path, double fade_out, double fade_in);
 /** Drops every command that is still waiting for a later frame. */

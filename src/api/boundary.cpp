@@ -113,7 +113,9 @@ Result<OpenFile> opener_for(const attacca_files* files) {
     };
 }
 
-bool may_stream(const attacca_files* files) { return files == nullptr || read_sized(files).value_or(attacca_files{}).streams != 0; }
+bool may_stream(const attacca_files* files) {
+    return files == nullptr || read_sized(files).value_or(attacca_files{}).streams != 0;
+}
 
 Result<Clock> clock_for(std::uint32_t rate) {
     if (rate == 0) return Clock{};

@@ -87,7 +87,8 @@ attacca_result attacca_builder_build(const attacca_builder* builder, const attac
     clear_outputs(score, report);
     return guarded({{"builder", builder}, {"score", score}}, [&] {
         return opener_for(files).and_then([&](const OpenFile& open) {
-            return load_score({.path = "arrangement", .text = builder->text(), .streams = may_stream(files)}, open, score, report);
+            return load_score({.path = "arrangement", .text = builder->text(), .streams = may_stream(files)}, open,
+                              score, report);
         });
     });
 }

@@ -7,7 +7,8 @@ using namespace attacca::api;
 namespace {
 
 constexpr std::uint32_t default_cache_megabytes = 64;
-constexpr std::uint32_t known_flags = ATTACCA_NO_THREAD | ATTACCA_NO_CACHE | ATTACCA_METERS | ATTACCA_RECORD | ATTACCA_STREAM;
+constexpr std::uint32_t known_flags =
+    ATTACCA_NO_THREAD | ATTACCA_NO_CACHE | ATTACCA_METERS | ATTACCA_RECORD | ATTACCA_STREAM | ATTACCA_IN_MEMORY;
 
 Result<Settings> settings_of(const attacca_config& config) {
     const auto clock = clock_for(config.rate);
@@ -26,7 +27,7 @@ Result<Settings> settings_of(const attacca_config& config) {
                     has(ATTACCA_METERS),
                     has(ATTACCA_RECORD),
                     *open,
-                    !has(ATTACCA_NO_THREAD) || has(ATTACCA_STREAM),
+                    !has(ATTACCA_IN_MEMORY) && (!has(ATTACCA_NO_THREAD) || has(ATTACCA_STREAM)),
                     may_stream(config.files)};
 }
 
@@ -44,7 +45,9 @@ Result<LoadedScore> suited(const attacca_score& score, const Settings& settings)
 }
 
 Result<> give_score(attacca_engine& engine, const attacca_score& score, bool on_the_bar) {
-    return suited(score, engine.settings()).and_then([&](const LoadedScore& it) { return engine.register_score(it, on_the_bar); });
+    return suited(score, engine.settings()).and_then([&](const LoadedScore& it) {
+        return engine.register_score(it, on_the_bar);
+    });
 }
 
 attacca_result render(attacca_engine* engine, std::span<const Output> outputs, std::uint32_t frames) noexcept {
@@ -70,8 +73,7 @@ attacca_result attacca_engine_create(const attacca_config* config, const attacca
 void attacca_engine_destroy(attacca_engine* engine) { delete engine; }
 
 attacca_result attacca_engine_register(attacca_engine* engine, const attacca_score* score) {
-    return guarded({{"engine", engine}, {"score", score}},
-                   [&] { return give_score(*engine, *score, false); });
+    return guarded({{"engine", engine}, {"score", score}}, [&] { return give_score(*engine, *score, false); });
 }
 
 attacca_result attacca_engine_reload(attacca_engine* engine, const attacca_score* score) {
@@ -95,7 +97,8 @@ attacca_result attacca_render(attacca_engine* engine, float* out, uint32_t frame
 }
 
 attacca_result attacca_render_offline(attacca_engine* engine, float* out, uint32_t frames) {
-    return guarded({{"engine", engine}, {"out", out}}, [&] { return engine->renderer().render_offline({nullptr, out, nullptr}, {frames}); });
+    return guarded({{"engine", engine}, {"out", out}},
+                   [&] { return engine->renderer().render_offline({nullptr, out, nullptr}, {frames}); });
 }
 
 attacca_result attacca_render_planar(attacca_engine* engine, float* left, float* right, uint32_t frames) {

@@ -37,8 +37,8 @@ Result<> fill_situation(const Score& score, const attacca_situation& given, Situ
     return {};
 }
 
-Result<> load_or_report(Result<ScoreSource> source, const char* path, const OpenFile& open, bool streams, attacca_score** score,
-                        const attacca_report** report) {
+Result<> load_or_report(Result<ScoreSource> source, const char* path, const OpenFile& open, bool streams,
+                        attacca_score** score, const attacca_report** report) {
     if (source) source->streams = streams;
     if (source) return load_score(std::move(*source), open, score, report);
     Diagnostics diagnostics{path};
@@ -73,8 +73,9 @@ attacca_result attacca_score_load(const char* path, const attacca_files* files, 
                                   const attacca_report** report) {
     clear_outputs(score, report);
     return guarded({{"path", path}, {"score", score}}, [&] {
-        return opener_for(files).and_then(
-            [&](const OpenFile& open) { return load_or_report(read_source(open, path), path, open, may_stream(files), score, report); });
+        return opener_for(files).and_then([&](const OpenFile& open) {
+            return load_or_report(read_source(open, path), path, open, may_stream(files), score, report);
+        });
     });
 }
 
@@ -83,8 +84,8 @@ attacca_result attacca_score_load_memory(const char* text, size_t size, const ch
     clear_outputs(score, report);
     return guarded({{"text", text}, {"path", path}, {"score", score}}, [&] {
         return opener_for(files).and_then([&](const OpenFile& open) {
-            return load_or_report(read_source(file_in_memory(bytes_at(text, size)), path, true), path, open, may_stream(files), score,
-                                  report);
+            return load_or_report(read_source(file_in_memory(bytes_at(text, size)), path, true), path, open,
+                                  may_stream(files), score, report);
         });
     });
 }

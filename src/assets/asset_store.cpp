@@ -18,7 +18,9 @@ bool decode(ReaderPool& readers, ChunkStore::View chunks, const Asset& asset, st
         .read(*asset.clip, chunks, first, asset.start_of(number + 1) - first, page.memory);
 }
 
-std::int64_t page_frames_of(const Clip& clip) { return static_cast<std::int64_t>(Page::bytes / frame_bytes(clip.facts.storage)); }
+std::int64_t page_frames_of(const Clip& clip) {
+    return static_cast<std::int64_t>(Page::bytes / frame_bytes(clip.facts.storage));
+}
 
 std::size_t page_count(const Clip& clip) {
     return clip.codec ? static_cast<std::size_t>((clip.facts.frames - 1) / page_frames_of(clip)) + 1 : 0;

@@ -28,8 +28,8 @@ public:
     // [any thread] An asset for each clip, which is the one that the store has if it has that audio.
     // `streams` is how many of them may be decoding at once without evicting each other's pages, and `standing_by`
     // how many more may be read but not decoded.
-    std::vector<std::shared_ptr<Asset>> acquire(std::span<const std::shared_ptr<const Clip>> clips,
-                                                std::size_t streams, std::size_t standing_by);
+    std::vector<std::shared_ptr<Asset>> acquire(std::span<const std::shared_ptr<const Clip>> clips, std::size_t streams,
+                                                std::size_t standing_by);
     // [any thread] Frees the assets that nobody holds.
     void sweep();
     // [any thread] Whether there is, or has been, anything to decode.

@@ -34,7 +34,7 @@ public:
 
 private:
     const std::size_t budget_;
-    SlotPool<Page> pool_{Buffer::Use::dense};
+    SlotPool<Page> pool_;
     std::size_t promised_ = 0;
     std::size_t in_use_ = 0;
     Asset* assets_ = nullptr;

@@ -12,7 +12,8 @@ namespace attacca {
 // memory only where it has been played.
 class PointerTables {
 public:
-    explicit PointerTables(std::size_t entries) : memory_(std::calloc(entries + 1, sizeof(void*)), [](void* it) { std::free(it); }) {
+    explicit PointerTables(std::size_t entries)
+        : memory_(std::calloc(entries + 1, sizeof(void*)), [](void* it) { std::free(it); }) {
         if (!memory_) throw std::bad_alloc{};
     }
 

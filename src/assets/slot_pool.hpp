@@ -15,13 +15,11 @@ namespace attacca {
 template <class Slot>
 class SlotPool {
 public:
-    explicit SlotPool(Buffer::Use use = Buffer::Use::sparse) : use_(use) {}
-
     // [one thread at a time] Sees to it that there are `count` slots of at least `bytes`.
     void reserve(std::size_t count, std::size_t bytes) {
         const std::size_t missing = count - std::min(count, size(bytes));
         if (missing == 0) return;
-        auto block = std::make_unique<Block>(missing, bytes, use_);
+        auto block = std::make_unique<Block>(missing, bytes);
         for (std::size_t index = 0; index < missing; ++index) {
             block->slots[index].memory = block->memory.data() + (index * bytes);
             block->slots[index].capacity = bytes;
@@ -58,7 +56,7 @@ public:
 
 private:
     struct Block {
-        Block(std::size_t count, std::size_t bytes, Buffer::Use use) : slots(count), memory(count * bytes, use) {}
+        Block(std::size_t count, std::size_t bytes) : slots(count), memory(count * bytes, Buffer::Use::sparse) {}
 
         std::vector<Slot> slots;
         Buffer memory;
@@ -66,7 +64,6 @@ private:
         std::size_t taken = 0;
     };
 
-    Buffer::Use use_;
     std::vector<std::unique_ptr<Block>> blocks_;
     std::atomic<Block*> newest_{nullptr};
     Slot* hand_ = nullptr;

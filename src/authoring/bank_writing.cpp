@@ -17,15 +17,18 @@ Result<RawLayout> narrowest_layout(const Clip& clip) {
     const bool wide = clip.facts.storage == Storage::floats;
     RawLayout layout{1, wide ? 3U : 2U};
     const std::size_t widest = clip.codec && clip.codec->setup.back() == 3 ? 3 : layout.width + (wide ? 1 : 0);
-    return each_batch(clip, RawLayout::packet_frames, [&](const Samples& samples) {
-        for (std::size_t index = 0; index < 2 * static_cast<std::size_t>(samples.frames); ++index) {
-            const float whole = samples[index] * scale_24;
-            if (samples[index] != samples[index ^ 1U]) layout.channels = 2;
-            if (wide && (whole < -scale_24 || whole >= scale_24 || whole != static_cast<float>(static_cast<int>(whole))))
-                layout.width = 4;
-        }
-        return layout.channels < 2 || layout.width < widest;
-    }).transform([&] { return layout; });
+    return each_batch(clip, RawLayout::packet_frames,
+                      [&](const Samples& samples) {
+                          for (std::size_t index = 0; index < 2 * static_cast<std::size_t>(samples.frames); ++index) {
+                              const float whole = samples[index] * scale_24;
+                              if (samples[index] != samples[index ^ 1U]) layout.channels = 2;
+                              if (wide && (whole < -scale_24 || whole >= scale_24 ||
+                                           whole != static_cast<float>(static_cast<int>(whole))))
+                                  layout.width = 4;
+                          }
+                          return layout.channels < 2 || layout.width < widest;
+                      })
+        .transform([&] { return layout; });
 }
 
 Result<> each_raw_packet(const Clip& clip, RawLayout layout, const std::function<void(const Packet&)>& visit) {
@@ -33,7 +36,8 @@ Result<> each_raw_packet(const Clip& clip, RawLayout layout, const std::function
     std::int64_t start = 0;
     return each_batch(clip, RawLayout::packet_frames, [&](const Samples& samples) {
         std::size_t size = 0;
-        for (std::size_t index = 0; index < 2 * static_cast<std::size_t>(samples.frames); index += 3 - layout.channels) {
+        for (std::size_t index = 0; index < 2 * static_cast<std::size_t>(samples.frames);
+             index += 3 - layout.channels) {
             if (layout.width == 3) {
                 const auto whole = static_cast<std::int32_t>(samples[index] * scale_24);
                 std::memcpy(&bytes[size], &whole, 3);
@@ -53,7 +57,9 @@ Result<> each_chunk(const PackedClip& packed, const ChunkWriter::Sink& sink) {
     ChunkWriter writer{clip.facts.rate, sink};
     const auto add = [&](const Packet& packet) { writer.add(packet); };
     const bool as_it_is = clip.codec && clip.codec->setup == setup;
-    return (as_it_is ? each_packet(clip, add) : each_raw_packet(clip, {static_cast<std::size_t>(setup[0]), static_cast<std::size_t>(setup[1])}, add))
+    return (as_it_is
+                ? each_packet(clip, add)
+                : each_raw_packet(clip, {static_cast<std::size_t>(setup[0]), static_cast<std::size_t>(setup[1])}, add))
         .transform([&] { writer.finish(); });
 }
 
@@ -90,10 +96,12 @@ Result<PackedClip> plan_packing(const std::shared_ptr<const Clip>& clip) {
     const OpenedCodec codec = clip->format() == Format::raw ? narrowest_layout(*clip).and_then(open) : clip->codec;
     if (!codec) return pass_on(codec);
     PackedClip packed{clip, *codec};
-    return each_chunk(packed, [&](Chunk chunk, Bytes bytes) {
-        chunk.checksum = checksum_of(bytes);
-        packed.chunks.push_back(chunk);
-    }).transform([&] { return std::move(packed); });
+    return each_chunk(packed,
+                      [&](Chunk chunk, Bytes bytes) {
+                          chunk.checksum = checksum_of(bytes);
+                          packed.chunks.push_back(chunk);
+                      })
+        .transform([&] { return std::move(packed); });
 }
 
 Result<> write_bank(const std::string& score, const std::map<std::string, PackedClip>& clips,
@@ -140,7 +148,8 @@ Result<> write_bank(const std::string& score, const std::map<std::string, Packed
             written.push_back(chunk);
             write(bytes);
         });
-        if (!read || written != clip.chunks) return fail(std::format("'{}' was changed while it was being packed", path));
+        if (!read || written != clip.chunks)
+            return fail(std::format("'{}' was changed while it was being packed", path));
     }
     return {};
 }

@@ -74,7 +74,8 @@ Packed choose_what_to_hold(std::map<std::string, PackedClip>& named, PackOptions
         const std::size_t share = std::max(room / left--, std::min(room, clip->size_of_first(1)));
         std::size_t& held = clip->chunks_held;
         while (held < clip->chunks.size() && clip->size_of_first(held + 1) <= share &&
-               static_cast<double>(clip->chunks[held].first - clip->chunks.front().first) < head_seconds * clip->clip->facts.rate)
+               static_cast<double>(clip->chunks[held].first - clip->chunks.front().first) <
+                   head_seconds * clip->clip->facts.rate)
             ++held;
         heads += clip->size_of_first(held);
         if (all || (automatic && whole <= bytes_of_small_pieces)) held = clip->chunks.size();
@@ -119,7 +120,8 @@ Result<Packed> pack(const std::string& path, const PackOptions& options,
     if (project->diagnostics.errors() > 0) return fail(project->diagnostics.text());
     const Packed packed = choose_what_to_hold(clips, options.streaming);
     const ScoreSource& source = project->source;
-    const Result<> written = write_bank(source.text, clips, source.other_files, [&](Bytes bytes) { write(text_of(bytes)); });
+    const Result<> written =
+        write_bank(source.text, clips, source.other_files, [&](Bytes bytes) { write(text_of(bytes)); });
     if (!written) return fail_at(path, written.error().message);
     return packed;
 }

@@ -5,8 +5,8 @@
 
 #include <atomic>
 #include "base/limits.hpp"
-#include "codec/formats.hpp"
 #include "codec/fetching.hpp"
+#include "codec/formats.hpp"
 
 namespace attacca {
 
@@ -15,7 +15,8 @@ std::size_t Clip::chunk_count() const {
 }
 
 std::size_t Clip::chunk_holding(std::int64_t frame) const {
-    if (loose) return static_cast<std::size_t>(std::clamp<std::int64_t>(frame, 0, facts.frames - 1) / loose->chunk_frames);
+    if (loose)
+        return static_cast<std::size_t>(std::clamp<std::int64_t>(frame, 0, facts.frames - 1) / loose->chunk_frames);
     const auto after = std::ranges::upper_bound(chunks, frame, {}, &Chunk::first);
     return static_cast<std::size_t>(std::max<std::ptrdiff_t>(after - chunks.begin() - 1, 0));
 }

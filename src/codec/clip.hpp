@@ -100,7 +100,9 @@ struct Clip {
     // Starting in the middle costs milliseconds.
     [[nodiscard]] bool slow_to_wake() const { return format() == Format::opus; }
     [[nodiscard]] std::size_t chunk_count() const;
-    [[nodiscard]] std::size_t chunk_room(std::size_t index) const { return loose ? loose->chunk_room : chunks[index].size; }
+    [[nodiscard]] std::size_t chunk_room(std::size_t index) const {
+        return loose ? loose->chunk_room : chunks[index].size;
+    }
     [[nodiscard]] std::size_t chunk_holding(std::int64_t frame) const;
     // The chunk from which decoding must start, to give this frame.
     [[nodiscard]] std::size_t chunk_to_start(std::int64_t frame) const {

@@ -23,7 +23,8 @@ public:
 
     // Forgets its past. The next packet starts on this frame of its clip.
     virtual void restart(std::int64_t frame) = 0;
-    // The frames that end where the packet does, valid until the next call and while the packet is. None if it cannot be decoded.
+    // The frames that end where the packet does, valid until the next call and while the packet is. None if it cannot
+    // be decoded.
     virtual Bytes decode(Bytes packet) = 0;
 };
 

@@ -47,7 +47,8 @@ void widen_all(const std::byte* samples, std::size_t count, float* into) {
     // Each load takes in a little more than its four samples.
     for (; at + 6 <= count; at += 4) {
         const auto spread = hn::BitCast(wide, hn::TableLookupBytes(hn::LoadU(narrow, bytes + (3 * at)), order));
-        hn::StoreU(hn::Mul(hn::ConvertTo(floats, hn::ShiftRight<8>(spread)), hn::Set(floats, 0x1p-23F)), floats, into + at);
+        hn::StoreU(hn::Mul(hn::ConvertTo(floats, hn::ShiftRight<8>(spread)), hn::Set(floats, 0x1p-23F)), floats,
+                   into + at);
     }
 #endif
     for (; at < count; ++at) {
@@ -66,7 +67,8 @@ bool all_sane(const std::byte* samples, std::size_t count) {
     const hn::Repartition<std::uint8_t, decltype(wide)> narrow;
     auto highest = hn::Zero(wide);
     for (; at + hn::Lanes(wide) <= count; at += hn::Lanes(wide)) {
-        const auto bits = hn::BitCast(wide, hn::LoadU(narrow, reinterpret_cast<const std::uint8_t*>(samples) + (4 * at)));
+        const auto bits =
+            hn::BitCast(wide, hn::LoadU(narrow, reinterpret_cast<const std::uint8_t*>(samples) + (4 * at)));
         highest = hn::Max(highest, hn::And(bits, hn::Set(wide, INT32_MAX)));
     }
     most = hn::GetLane(hn::MaxOfLanes(wide, highest));

@@ -38,8 +38,9 @@ class FlacDemuxer final : public Demuxer {
 public:
     explicit FlacDemuxer(File& file)
         : Demuxer(file),
-          reader_(file, {[this](const FLAC__Frame& frame, const FLAC__int32* const*) { frame_ += frame.header.blocksize; },
-                         [this](const FLAC__StreamMetadata& block) { survey_.note(block); }}) {}
+          reader_(file,
+                  {[this](const FLAC__Frame& frame, const FLAC__int32* const*) { frame_ += frame.header.blocksize; },
+                   [this](const FLAC__StreamMetadata& block) { survey_.note(block); }}) {}
 
     bool read_headers() {
         if (!reader_.read_metadata()) return false;

@@ -16,7 +16,9 @@ constexpr std::int64_t most_borrowed = 511;
 class Mp3Decoder final : public PacketDecoder {
 public:
     explicit Mp3Decoder(Bytes silence)
-        : silence_(silence), input_(silence), stream_({&input_}, MPG123_NO_READAHEAD | MPG123_IGNORE_INFOFRAME | MPG123_NO_RESYNC) {
+        : silence_(silence),
+          input_(silence),
+          stream_({&input_}, MPG123_NO_READAHEAD | MPG123_IGNORE_INFOFRAME | MPG123_NO_RESYNC) {
         // The first frame sets up the synthesis buffers.
         if (stream_.open) frames_in_packet_ = std::ssize(take()) / 4;
     }

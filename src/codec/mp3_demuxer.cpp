@@ -73,8 +73,9 @@ public:
 private:
     void restart(std::pair<std::int64_t, std::int64_t> landmark) {
         std::tie(frame_, opened_at_) = landmark;
-        stream_ = std::make_unique<Mp3Stream>(FileCursor{&file_, opened_at_},
-                                              frame_ == 0 ? long{MPG123_SEEKBUFFER} : MPG123_NO_READAHEAD | MPG123_IGNORE_INFOFRAME);
+        stream_ = std::make_unique<Mp3Stream>(
+            FileCursor{&file_, opened_at_},
+            frame_ == 0 ? long{MPG123_SEEKBUFFER} : MPG123_NO_READAHEAD | MPG123_IGNORE_INFOFRAME);
         fresh_ = true;
         lost_ = false;
     }

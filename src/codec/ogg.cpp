@@ -108,7 +108,8 @@ public:
         if (landmark == 0) return;
         // What ends on the landmark's page lies before it.
         lost_ = !read_page().value_or(false) || place_.page != place.page;
-        while (ogg_stream_packetout(&stream_, &packet_) != 0) {}
+        while (ogg_stream_packetout(&stream_, &packet_) != 0) {
+        }
     }
 
     std::optional<Contents> skim() override {
@@ -139,7 +140,9 @@ private:
         long memory = 0;
     };
 
-    [[nodiscard]] Bytes packet_bytes() const { return bytes_at(packet_.packet, static_cast<std::size_t>(packet_.bytes)); }
+    [[nodiscard]] Bytes packet_bytes() const {
+        return bytes_at(packet_.packet, static_cast<std::size_t>(packet_.bytes));
+    }
 
     void choose(const ogg_page& page) {
         const std::string_view body = text_of(bytes_at(page.body, static_cast<std::size_t>(page.body_len)));
@@ -194,7 +197,9 @@ private:
         });
     }
 
-    Result<Contents> conclude() override { return with_length(origin_ ? std::min(frame_, last_granule_ - *origin_) : frame_); }
+    Result<Contents> conclude() override {
+        return with_length(origin_ ? std::min(frame_, last_granule_ - *origin_) : frame_);
+    }
 
     OggPages pages_;
     ogg_stream_state stream_{};

@@ -8,7 +8,9 @@
 
 namespace attacca {
 
-inline std::size_t size_in_chunk(const Packet& packet) { return Chunk::size_field + Chunk::frames_field + packet.bytes.size(); }
+inline std::size_t size_in_chunk(const Packet& packet) {
+    return Chunk::size_field + Chunk::frames_field + packet.bytes.size();
+}
 // Returns where it ends.
 std::byte* write_packet(const Packet& packet, std::byte* into);
 

@@ -104,14 +104,16 @@ private:
         floats_.resize(static_cast<std::size_t>(frames * info_.channels));
         if (sf_readf_float(sound_.get(), floats_.data(), frames) != frames) return fail(unreadable);
         return check_floats(std::as_bytes(std::span{floats_})).transform([&] {
-            store_stereo(Channels::interleaved(floats_.data(), info_.channels), wave_speakers(info_.channels, channel_mask_),
-                         static_cast<std::size_t>(frames), Storage::floats, batch_.data());
+            store_stereo(Channels::interleaved(floats_.data(), info_.channels),
+                         wave_speakers(info_.channels, channel_mask_), static_cast<std::size_t>(frames),
+                         Storage::floats, batch_.data());
         });
     }
 
     Result<> read_batch() {
         const std::size_t packets = batch_bytes / (RawLayout::packet_frames * contents_.frame_bytes);
-        const auto frames = std::min<std::int64_t>(static_cast<std::int64_t>(packets * RawLayout::packet_frames), info_.frames - frame_);
+        const auto frames = std::min<std::int64_t>(static_cast<std::int64_t>(packets * RawLayout::packet_frames),
+                                                   info_.frames - frame_);
         const Bytes bytes = batch_.bytes().first(static_cast<std::size_t>(frames) * contents_.frame_bytes);
         Result<> read;
         if (lost_) {

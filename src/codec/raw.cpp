@@ -55,8 +55,7 @@ private:
 
 class RawCodec final : public Codec {
 public:
-    explicit RawCodec(RawLayout layout)
-        : Codec(Format::raw, layout.setup()), layout_(layout) {}
+    explicit RawCodec(RawLayout layout) : Codec(Format::raw, layout.setup()), layout_(layout) {}
 
     [[nodiscard]] std::unique_ptr<PacketDecoder> decoder() const override {
         return std::make_unique<RawDecoder>(layout_);
@@ -72,7 +71,8 @@ private:
 OpenedCodec open_raw(std::string setup) {
     if (setup.size() != 2 || setup[0] < 1 || setup[0] > 2 || setup[1] < 2 || setup[1] > 4)
         return fail("its samples are of an unknown kind");
-    return std::make_shared<RawCodec>(RawLayout{static_cast<std::size_t>(setup[0]), static_cast<std::size_t>(setup[1])});
+    return std::make_shared<RawCodec>(
+        RawLayout{static_cast<std::size_t>(setup[0]), static_cast<std::size_t>(setup[1])});
 }
 
 }  // namespace attacca

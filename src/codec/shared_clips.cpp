@@ -46,7 +46,8 @@ std::shared_ptr<const Clip> stream_of(LooseFile loose, Contents contents) {
     loose.chunk_room = (longest_chunk * contents.frame_bytes) + (longest_chunk / 4);
     const auto clip = std::make_shared<Clip>(std::move(contents.facts), std::move(contents.codec));
     if (loose.written != 0)
-        clip->identity = checksum_of(bytes_of(std::format("{} {} {} {}", loose.path, loose.size, loose.written, clip->facts.frames)));
+        clip->identity = checksum_of(
+            bytes_of(std::format("{} {} {} {}", loose.path, loose.size, loose.written, clip->facts.frames)));
     clip->loose = std::make_shared<const LooseFile>(std::move(loose));
     return clip;
 }

@@ -134,7 +134,8 @@ Result<OggAudio> read_vorbis_headers(std::span<const std::string> headers) {
     };
     ByteReader comments{bytes_of(headers[1])};
     comments.take("\3vorbis"sv.size());
-    return OggAudio{codec, codec->info().rate, 0, comments.rest(), codec->info().channels, codec->pre_roll(), frames_in};
+    return OggAudio{codec,    codec->info().rate, 0, comments.rest(), codec->info().channels, codec->pre_roll(),
+                    frames_in};
 }
 
 }  // namespace attacca

@@ -69,8 +69,9 @@ std::string Build::line_of(Place place, Place from) const {
 }
 
 ClipId Build::recording(const Value& path) {
-    const auto* clip = file_at(*this, path, source.clips, "play",
-                               [&](const OpenFile& opener, const std::string& full) { return source.streams ? open_clip(opener, full) : load_clip(opener, full); });
+    const auto* clip = file_at(*this, path, source.clips, "play", [&](const OpenFile& opener, const std::string& full) {
+        return source.streams ? open_clip(opener, full) : load_clip(opener, full);
+    });
     if (clip == nullptr) return {};
     const std::string written = path.text().value_or("");
     const std::string name = path_from(path, written);

@@ -33,12 +33,17 @@ bool is_small(const Score& score) {
         longest = std::max(longest, recording.seconds());
     }
     for (const Segment& segment : score.segments.all()) seconds += segment.length;
-    return bytes <= (std::max(seconds, longest) <= seconds_of_short_score ? bytes_of_short_score : bytes_of_small_score);
+    return bytes <=
+           (std::max(seconds, longest) <= seconds_of_short_score ? bytes_of_short_score : bytes_of_small_score);
 }
 
-std::size_t head_chunks(const Clip& clip) { return clip.chunk_holding(std::llround(head_seconds * clip.facts.rate)) + 1; }
+std::size_t head_chunks(const Clip& clip) {
+    return clip.chunk_holding(std::llround(head_seconds * clip.facts.rate)) + 1;
+}
 
-std::int64_t usual_chunk_size(const Clip& clip) { return clip.loose->size / static_cast<std::int64_t>(clip.chunk_count()); }
+std::int64_t usual_chunk_size(const Clip& clip) {
+    return clip.loose->size / static_cast<std::int64_t>(clip.chunk_count());
+}
 
 std::string cannot_play(const Score& score, ClipId id, const Error& error) {
     return std::format("cannot play '{}': {}", score.recordings.name(id), error.message);
@@ -92,7 +97,8 @@ LoadedClip choose_residence(const std::shared_ptr<const Clip>& clip) {
 }
 
 Result<std::shared_ptr<const Score>> with_all_in_memory(const std::shared_ptr<const Score>& score) {
-    if (std::ranges::none_of(score->recordings.all(), [](const Recording& each) { return each.clip->loose != nullptr; }))
+    if (std::ranges::none_of(score->recordings.all(),
+                             [](const Recording& each) { return each.clip->loose != nullptr; }))
         return score;
     const auto whole = std::make_shared<Score>(*score);
     for (const ClipId id : score->recordings.ids()) {

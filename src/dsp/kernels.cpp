@@ -165,7 +165,8 @@ void add_resampled(float* sum, const float* source, std::size_t frames, FilterWa
     }
 }
 
-HWY_INLINE void walk_places(float* sum, const float* source, std::size_t frames, Places places, FilterRows filter, std::size_t samples) {
+HWY_INLINE void walk_places(float* sum, const float* source, std::size_t frames, Places places, FilterRows filter,
+                            std::size_t samples) {
     const std::int64_t first = places.first + (filter.taps / 2) - 1;
     for (std::size_t frame = 0; frame < frames; ++frame, sum += 2) {
         const double place = places.offset + (places.scale * places.travel[frame]);

@@ -30,9 +30,10 @@ Controller::Controller(Link& link, Binder& binder, const Settings& settings, con
 Result<SharedBinding> Controller::load_file(const std::string& state) {
     if (SharedBinding known = Link::Access{link_}->binding_of_file(state)) return known;
     const std::string path = state.substr(loose_prefix.size());
-    const LoadedClip clip = settings_.streams && settings_.open_streams
-                                ? open_clip(settings_.open, path).and_then([](const auto& it) { return choose_residence(it); })
-                                : load_clip(settings_.open, path);
+    const LoadedClip clip =
+        settings_.streams && settings_.open_streams
+            ? open_clip(settings_.open, path).and_then([](const auto& it) { return choose_residence(it); })
+            : load_clip(settings_.open, path);
     const auto score = clip.and_then([&](const auto& it) { return score_of_file(path, it); });
     if (!score) return fail(std::format("cannot play '{}': {}", path, score.error().message));
     return binder_.bind(*score);

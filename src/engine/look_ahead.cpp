@@ -50,7 +50,8 @@ bool fetch_segment(const Segment& segment, double from, double seconds, const Bi
         if (part.takes.size() > 1) continue;
         Asset& asset = *binding.assets[part.takes.front().clip.index];
         double first = std::max(segment.pickup + from - part.offset, 0.0);
-        if (const int repeats = part.takes.front().repeats; repeats > 1) first = std::fmod(first, segment.length / repeats);
+        if (const int repeats = part.takes.front().repeats; repeats > 1)
+            first = std::fmod(first, segment.length / repeats);
         const int rate = asset.clip->facts.rate;
         asked |= store.fetch(asset, std::llround(first * rate), std::llround((first + seconds) * rate));
     }
@@ -75,7 +76,8 @@ bool fetch_loops_in_step(const Playhead& playhead, const Binding& binding, Asset
     for (const SegmentId id : binding.in_step[pass.segment.index]) {
         const Segment& other = playhead.score().segments[id];
         asked |= fetch_segment(other, position, ChunkStore::seconds_ahead, binding, store);
-        asked |= fetch_segment(other, other.loop_start, position + ChunkStore::seconds_ahead - other.length, binding, store);
+        asked |=
+            fetch_segment(other, other.loop_start, position + ChunkStore::seconds_ahead - other.length, binding, store);
     }
     return asked;
 }
@@ -92,7 +94,8 @@ bool look_ahead(const Conductor& conductor, Mixer& mixer, AssetStore& store, con
         for (const Playhead& each : player.sequencer().used()) {
             const Binding& binding = mixer.binding_of(&each.score());
             asked |= fetch_next_pass(each, binding, store, position, clock);
-            if (&each == player.sequencer().current()) asked |= fetch_loops_in_step(each, binding, store, position, clock);
+            if (&each == player.sequencer().current())
+                asked |= fetch_loops_in_step(each, binding, store, position, clock);
         }
     }
     return store.shed() || asked;

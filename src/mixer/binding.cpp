@@ -36,7 +36,8 @@ std::vector<std::vector<SegmentId>> segments_in_step(const Score& score) {
 std::size_t likely_streams(const Score& score) {
     std::size_t stems = 0;
     for (const Segment& segment : score.segments.all()) stems = std::max(stems, segment.parts.size());
-    return (std::min(2 * score.players.size(), score.segments.size()) * stems) + 2 + std::min<std::size_t>(2 * score.stingers.size(), 6);
+    return (std::min(2 * score.players.size(), score.segments.size()) * stems) + 2 +
+           std::min<std::size_t>(2 * score.stingers.size(), 6);
 }
 
 std::size_t depth_of(const Score& score, BusId bus) {

@@ -15,7 +15,11 @@ constexpr double margin_seconds = 0.02;
 }  // namespace
 
 Mixer::Room::Room(const Score& score, std::size_t players, std::size_t voice_room, bool meters)
-    : feeds(players), tracks(players * voice_room), heard(players * voice_room), understudies(players * voice_room), stem_peaks(meters ? score.stems.size() : 0) {}
+    : feeds(players),
+      tracks(players * voice_room),
+      heard(players * voice_room),
+      understudies(players * voice_room),
+      stem_peaks(meters ? score.stems.size() : 0) {}
 
 Mixer::Mixer(Clock clock, AssetStore& store, const VarispeedFilters& filters, const Binding& binding, Room room)
     : clock_(clock),
@@ -59,7 +63,8 @@ void Mixer::adopt(const Binding& binding, Room& room, Frame now) {
         add(binding, now);
     }
     std::swap(room_, room);
-    for (const Track& track : std::exchange(tracks_were_mixed_, false) ? room.tracks : room.heard) room_.heard.push(track);
+    for (const Track& track : std::exchange(tracks_were_mixed_, false) ? room.tracks : room.heard)
+        room_.heard.push(track);
     understudies_.move_into(room_.understudies);
     std::swap(room_.understudies, room.understudies);
 }
@@ -120,7 +125,7 @@ void Mixer::add_tracks(const Feed& feed) {
         if (submix == nullptr) continue;
         submix->has_tracks = true;
         Track track{voice,       *feed.plan, *binding.assets[voice.clip.index],
-                    clock_.rate, *submix,   &binding == &current() ? voice.stem : StemId{}};
+                    clock_.rate, *submix,    &binding == &current() ? voice.stem : StemId{}};
         if (mixes_rates && starts_whole(voice)) track.blend_in(seam(voice.begin.frame()), clock_.rate);
         if (mixes_rates && stops_whole(voice)) track.blend_out(seam(voice.end.frame()), clock_.rate);
         room_.tracks.push(track);
@@ -159,10 +164,12 @@ bool Mixer::is_ready(const Feed& feed, Frame now, Frames span) {
     for (const Voice& voice : feed.plan->voices()) {
         Submix* submix = submix_for(voice, feed.player);
         if (submix == nullptr) continue;
-        const Track track{voice, *feed.plan, *binding_of(voice.score).assets[voice.clip.index], clock_.rate, *submix, {}};
+        const Track track{voice,       *feed.plan, *binding_of(voice.score).assets[voice.clip.index],
+                          clock_.rate, *submix,    {}};
         const Frame position = feed.position(now, clock_, submix->rate());
         track.expect(position, never, feed.tape->speed(now), store_);
-        ready &= track.is_ready(position, feed.position(now + span + clock_.frames(2 * margin_seconds), clock_, submix->rate()), store_);
+        ready &= track.is_ready(
+            position, feed.position(now + span + clock_.frames(2 * margin_seconds), clock_, submix->rate()), store_);
     }
     return ready;
 }

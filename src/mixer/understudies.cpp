@@ -5,7 +5,9 @@
 namespace attacca {
 namespace {
 
-bool is_music_of(const Track& track, const char* player) { return track.is_music() && track.submix().player() == player; }
+bool is_music_of(const Track& track, const char* player) {
+    return track.is_music() && track.submix().player() == player;
+}
 
 }  // namespace
 
@@ -36,7 +38,9 @@ void Understudies::begin(const Feed& feed, const FixedVector<Track>& old_tracks,
     for (Track track : old_tracks) {
         if (!is_music_of(track, feed.player)) continue;
         // No plan will carry it on, so if nothing follows it, it must not end with a click.
-        const auto follows = [&](const Track& other) { return is_music_of(other, feed.player) && other.follows(track); };
+        const auto follows = [&](const Track& other) {
+            return is_music_of(other, feed.player) && other.follows(track);
+        };
         const int rate = track.submix().rate();
         const Frame position = feed.position(now, clock_, rate);
         const Frame start = std::max(track.end() - Clock{rate}.cut(), position);

@@ -23,8 +23,10 @@ public:
     void clear();
 
     // To be called whenever the tracks have been made afresh, with those that were last heard.
-    void cover(const FixedVector<Feed>& feeds, const FixedVector<Track>& old_tracks, FixedVector<Track>& new_tracks, Frame now);
-    // Hands over to what has arrived. If the music is `unheard`, that needs no cut. True if the tracks must be made afresh.
+    void cover(const FixedVector<Feed>& feeds, const FixedVector<Track>& old_tracks, FixedVector<Track>& new_tracks,
+               Frame now);
+    // Hands over to what has arrived. If the music is `unheard`, that needs no cut. True if the tracks must be made
+    // afresh.
     bool tend(const FixedVector<Feed>& feeds, const FixedVector<Track>& new_tracks, Frame now, bool unheard);
 
 private:

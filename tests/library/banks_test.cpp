@@ -29,10 +29,12 @@ class Banks : public Rig {
 protected:
     // With one file, of which only the first chunk stays in memory.
     void pack(const std::string& name) {
-        auto clip = *attacca::plan_packing(*attacca::load_clip(*attacca::file_in_memory(attacca::bytes_of(file(name)))));
+        auto clip =
+            *attacca::plan_packing(*attacca::load_clip(*attacca::file_in_memory(attacca::bytes_of(file(name)))));
         clip.chunks_held = 1;
         bank.clear();
-        ASSERT_TRUE(attacca::write_bank(score_for(name), {{name, clip}}, {}, [&](attacca::Bytes bytes) { bank += attacca::text_of(bytes); }));
+        ASSERT_TRUE(attacca::write_bank(score_for(name), {{name, clip}}, {},
+                                        [&](attacca::Bytes bytes) { bank += attacca::text_of(bytes); }));
     }
 
     attacca::v1::Outcome<attacca::v1::Score> open() { return attacca::v1::Score::load("music.bank", &disk); }

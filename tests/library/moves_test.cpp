@@ -256,7 +256,8 @@ TEST_F(Shorthand, OneMarkerNamesSeveralExitsAndAnEntryMayBeAnyPosition) {
 
 TEST_F(Shorthand, AnExpectationThatFailsInAnIncludedFileNamesThatFile) {
     file("tests.toml") = "\nexpect = [{ state = 'a', active = ['b'] }]";
-    const auto score = compile("include = ['tests.toml']\n" + two_pieces("[[layers]]\nstem = 'b'\nwhen = { tag = 'T' }"));
+    const auto score =
+        compile("include = ['tests.toml']\n" + two_pieces("[[layers]]\nstem = 'b'\nwhen = { tag = 'T' }"));
     EXPECT_THAT(score.check().message(), testing::HasSubstr("tests.toml:2:"));
 }
 

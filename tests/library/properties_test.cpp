@@ -273,8 +273,9 @@ TEST_P(Laws, HoldForARandomScoreAndCommands) {
 
     // Streaming changes no event. A jump may be heard late, but leaves no hole and no click.
     if (GetParam() % 2 == 0) {
-        const auto streamed = start(compile(write_ballast() + file("score.toml"), true), cue_text(0, true),
-                                    {.seed = static_cast<std::uint64_t>(GetParam()), .flags = ATTACCA_STREAM | ATTACCA_NO_CACHE});
+        const auto streamed =
+            start(compile(write_ballast() + file("score.toml"), true), cue_text(0, true),
+                  {.seed = static_cast<std::uint64_t>(GetParam()), .flags = ATTACCA_STREAM | ATTACCA_NO_CACHE});
         streamed.work();
         const Take live = listen_live(streamed, action, 256 << (GetParam() % 7));
         EXPECT_TRUE(std::ranges::equal(live.events, take.events | std::views::take(live.events.size())));

@@ -18,13 +18,16 @@ class LooseFiles : public Rig {
 protected:
     attacca::Score stream(const std::string& text) { return compile(ballast + text, true); }
 
-    attacca::Engine live(const std::string& text, const std::string& cues = "", std::uint32_t flags = ATTACCA_NO_CACHE) {
+    attacca::Engine live(const std::string& text, const std::string& cues = "",
+                         std::uint32_t flags = ATTACCA_NO_CACHE) {
         auto engine = start(stream(text), cues, {.flags = flags | ATTACCA_STREAM});
         engine.work();
         return engine;
     }
 
-    static Audio music(std::int64_t frames, std::uint32_t seed = 1) { return summed(tones(frames), noise(frames, seed)); }
+    static Audio music(std::int64_t frames, std::uint32_t seed = 1) {
+        return summed(tones(frames), noise(frames, seed));
+    }
 
     static std::string loop_of(const std::string& name) {
         return std::format(R"(start = "on"
@@ -61,7 +64,8 @@ TEST_P(LooseFormats, StreamWithTheSamplesOfTheWholeFileThroughSilenceAndSeams) {
 TEST_P(LooseFormats, GiveTheSameSamplesOfflineAfterAnyJumpAndAtAnyCacheSize) {
     std::string cues;
     std::minstd_rand random{1};
-    for (int count = 1; count < 30; ++count) cues += std::format("{} seek {}\n", 0.3 * count, (random() % 8000) / 1000.0);
+    for (int count = 1; count < 30; ++count)
+        cues += std::format("{} seek {}\n", 0.3 * count, (random() % 8000) / 1000.0);
     const Audio whole = perform(text, cues, 10 * second).audio;
     for (const std::uint32_t flags : {0U, std::uint32_t{ATTACCA_NO_CACHE}}) {
         Take take{Audio(whole.size()), {}};
@@ -77,7 +81,8 @@ TEST_P(LooseFormats, AreRefusedAtOnceIfTheyAreCutShort) {
 }
 
 INSTANTIATE_TEST_SUITE_P(All, LooseFormats,
-                         testing::Values(std::pair{"float.wav", 0}, std::pair{"16.wav", SF_FORMAT_WAV | SF_FORMAT_PCM_16},
+                         testing::Values(std::pair{"float.wav", 0},
+                                         std::pair{"16.wav", SF_FORMAT_WAV | SF_FORMAT_PCM_16},
                                          std::pair{"24.wav", SF_FORMAT_WAV | SF_FORMAT_PCM_24},
                                          std::pair{"24.aif", SF_FORMAT_AIFF | SF_FORMAT_PCM_24}, std::pair{"a.flac", 0},
                                          std::pair{"a.ogg", 0}, std::pair{"a.opus", 0}, std::pair{"a.mp3", 0}),
@@ -102,7 +107,9 @@ TEST_F(LooseFiles, WhoeverCannotStreamGetsTheAudioInMemory) {
     write("a.wav", audio);
     const auto with_no_worker = start(stream(loop_of("a.wav")));
     const auto with_brief_callbacks = start(compile(ballast + loop_of("a.wav")), "", {.flags = ATTACCA_STREAM});
+    const auto by_choice = attacca::Engine::create(stream(loop_of("a.wav")), {.flags = ATTACCA_IN_MEMORY});
     file("a.wav").clear();
+    EXPECT_TRUE(listen(*by_choice, 8 * second).plays(0, audio, 0));
     EXPECT_TRUE(listen(with_no_worker, 8 * second).plays(0, audio, 0));
     EXPECT_TRUE(listen(with_brief_callbacks, 8 * second).plays(0, audio, 0));
 }
@@ -115,7 +122,8 @@ TEST_F(LooseFiles, AFileThatIsReplacedOrCutShortWhileItPlaysRampsOutAndIsCounted
     write("noise.wav", noise(65 * second));
     for (const std::string& replacement : {file("noise.wav"), file("a.wav").substr(0, 1000000)}) {
         std::ofstream{folder / "a.wav", std::ios::binary} << file("a.wav");
-        std::filesystem::last_write_time(folder / "a.wav", std::filesystem::file_time_type::clock::now() - std::chrono::hours{1});
+        std::filesystem::last_write_time(folder / "a.wav",
+                                         std::filesystem::file_time_type::clock::now() - std::chrono::hours{1});
         const auto score = attacca::Score::from_text(loop_of("a.wav"), (folder / "score.toml").string().c_str());
         const auto engine = start(*score, "", {.flags = ATTACCA_STREAM});
         engine.work();
@@ -159,11 +167,13 @@ protected:
 
 TEST_P(Jumps, ACutToALoopInStepIsOnTime) {
     const auto engine = live(text, "3.1 state two\n7.99 state one");
-    EXPECT_TRUE(listen_live(engine, 9 * second, GetParam()).plays(0, perform(text, "3.1 state two\n7.99 state one", 9 * second).audio, 0));
+    EXPECT_TRUE(listen_live(engine, 9 * second, GetParam())
+                    .plays(0, perform(text, "3.1 state two\n7.99 state one", 9 * second).audio, 0));
 }
 
 TEST_P(Jumps, AnyOtherLetsTheOldAudioGoOnAndThenEntersInPhase) {
-    for (const char* cues : {"1.5 seek 5", "1.5 state three", "1.5 seek 5\n1.505 state three", "0.5 speed 1.5\n1.5 seek 4"}) {
+    for (const char* cues :
+         {"1.5 seek 5", "1.5 state three", "1.5 seek 5\n1.505 state three", "0.5 speed 1.5\n1.5 seek 4"}) {
         SCOPED_TRACE(cues);
         const auto engine = live(text, cues);
         const Take take = listen_live(engine, 3 * second, GetParam());

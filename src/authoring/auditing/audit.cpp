@@ -15,7 +15,8 @@ constexpr std::size_t most_decoded = std::size_t{192} << 20;
 
 void listen_to_recordings(Score& score, Subject& subject, Diagnostics& diagnostics, const Progress& progress) {
     std::size_t size = 0;
-    for (const Recording& recording : score.recordings.all()) size += bytes_in(recording.frames, recording.clip->facts.storage);
+    for (const Recording& recording : score.recordings.all())
+        size += bytes_in(recording.frames, recording.clip->facts.storage);
     auto heard = for_each_index(score.recordings.size(), progress, [&](std::size_t index) {
         std::shared_ptr<const Clip>& clip = score.recordings[ClipId::at(index)].clip;
         if (clip->codec && size <= most_decoded) clip = decoded_whole(*clip).value_or(clip);

@@ -61,9 +61,7 @@ Result<Sound> listen_to(const std::string& score_path, const std::string& path) 
 
 // One song saved in two formats is still one song. The master is kept, and Format lists the others from best to worst.
 void leave_out_copies(std::vector<Result<Sound>>& heard) {
-    const auto format_of = [](const Result<Sound>& sound) {
-        return sound->clip->format();
-    };
+    const auto format_of = [](const Result<Sound>& sound) { return sound->clip->format(); };
     std::map<std::string, Result<Sound>*> best;
     for (Result<Sound>& sound : heard) {
         if (!sound) continue;

@@ -27,7 +27,8 @@ void feed(ebur128_state* state, std::span<const float> samples) {
 
 LoudnessMeter::State LoudnessMeter::new_state(int rate, int mode) {
     const std::scoped_lock lock{meter_constants};
-    State state{ebur128_init(2, static_cast<unsigned long>(rate), mode), [](ebur128_state* it) { ebur128_destroy(&it); }};
+    State state{ebur128_init(2, static_cast<unsigned long>(rate), mode),
+                [](ebur128_state* it) { ebur128_destroy(&it); }};
     if (!state) throw std::bad_alloc{};
     return state;
 }
@@ -38,7 +39,9 @@ LoudnessMeter::LoudnessMeter(int rate)
 // Oversampling costs more than decoding, so it is kept for the pieces that are loud enough to hold the peak.
 void LoudnessMeter::look_between_samples(std::span<const float> samples) {
     const Kernels kernels = best_kernels();
-    const auto peak_in = [&](std::span<const float> part) -> double { return kernels.peak_of_floats(part.data(), part.size() / 2); };
+    const auto peak_in = [&](std::span<const float> part) -> double {
+        return kernels.peak_of_floats(part.data(), part.size() / 2);
+    };
     true_peak_ = std::max(true_peak_, peak_in(samples));
     recent_.append_range(samples);
     std::size_t fed_until = 0;
