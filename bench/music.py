@@ -59,7 +59,8 @@ def stem(number: int, kind: str = "PCM", rate: int = 48000, long: bool = False) 
         tracks = sorted(TRACKS.glob("*.ogg"))
         trim = ["trim", 40 + LOOP_SECONDS * (number // len(tracks)), LOOP_SECONDS]
         if long:
-            tracks, trim = sorted(SOUNDTRACK.glob("*.ogg"), key=lambda it: -it.stat().st_size), ["trim", 0, LONG_SECONDS]
+            tracks = sorted(SOUNDTRACK.glob("*.ogg"), key=lambda track: -track.stat().st_size)
+            trim = ["trim", 0, LONG_SECONDS]
         output("sox", "-V1", "-R", tracks[number % len(tracks)], "-b", 16, path, *trim, "rate", rate)
     return path
 
