@@ -103,6 +103,7 @@ ATTACCA_API void attacca_report_free(const attacca_report* report);
  * The game's own file system. The callbacks run on the thread that loads a score, plays a file or restores a save,
  * never on the audio thread, and must not call the engine. Each file is closed before that call returns, except for a
  * bank that streams: the worker reads it, one call at a time, until its score and the engines that played it are freed.
+ * Setting `streams` lifts all but the rules about the audio thread and the engine.
  */
 typedef struct attacca_files {
     uint32_t size;
@@ -142,7 +143,7 @@ ATTACCA_API attacca_result attacca_score_load_memory(const char* text, size_t si
 /** [owner] Engines that play the score keep what they need of it. */
 ATTACCA_API void attacca_score_free(attacca_score* score);
 /**
- * [any thread] Runs the score's `[[expect]]` entries, and verifies the audio that a bank streams. ATTACCA_BAD_INPUT if
+ * [any thread] Runs the score's `[[expect]]` entries, and verifies the audio that streams. ATTACCA_BAD_INPUT if
  * either fails. `report` may be null.
  */
 ATTACCA_API attacca_result attacca_score_check(const attacca_score* score, const attacca_report** report);
@@ -256,7 +257,7 @@ ATTACCA_API attacca_result attacca_builder_build(const attacca_builder* builder,
 typedef struct attacca_engine attacca_engine;
 
 enum {
-    /** Starts no thread. The render call decodes what it needs, but only attacca_engine_work can stream a bank. */
+    /** Starts no thread. The render call decodes what it needs, but only attacca_engine_work reads from disk. */
     ATTACCA_NO_THREAD = 1,
     /** Keeps no decoded audio beyond what is about to be played. */
     ATTACCA_NO_CACHE = 2,
@@ -313,8 +314,8 @@ ATTACCA_API attacca_result attacca_engine_work(attacca_engine* engine);
 /** [audio thread] Fills `out` with `frames` interleaved frames. */
 ATTACCA_API attacca_result attacca_render(attacca_engine* engine, float* out, uint32_t frames);
 /**
- * [owner] As attacca_render, for rendering faster than real time: it waits for a bank that streams, rather than leave a
- * hole. ATTACCA_BAD_INPUT if the bank cannot be read. Calls marked [any thread] may run meanwhile.
+ * [owner] As attacca_render, for rendering faster than real time: it waits for audio that streams, rather than leave a
+ * hole. ATTACCA_BAD_INPUT if that cannot be read. Calls marked [any thread] may run meanwhile.
  */
 ATTACCA_API attacca_result attacca_render_offline(attacca_engine* engine, float* out, uint32_t frames);
 /** [audio thread] Fills two planes. */
@@ -527,7 +528,8 @@ ATTACCA_API void attacca_evaluation_free(const attacca_evaluation* evaluation);
  * Volumes, mutes, cut-offs set by the game, ducks and pauses belong to the game and are not in it.
  *
  * It goes by names, so attacca_restore takes it at any rate and after any edit of the score. Music that has not changed
- * goes on as it would have, music that has goes on from the same time, and what is gone falls back to the start state.
+ * goes on as it would have, music that has goes on from the same time, and a state that is gone gives way to what it
+ * covered, or else to the start state.
  * attacca_last_warning then says what had to change.
  */
 ATTACCA_API attacca_result attacca_save(attacca_engine* engine, char** saved);
@@ -676,7 +678,8 @@ typedef struct attacca_snapshot {
      * sound. */
     uint64_t late_reads;
     uint64_t lost_events;
-    /** How often a stem of a bank fell silent because the disk was late, and how many reads failed or were damaged. */
+    /** How often a stem that streams fell silent because the disk was late, and how many reads failed or were damaged.
+     */
     uint64_t dropouts;
     uint64_t failed_reads;
     /** The position of each player, "main" first. */

@@ -66,6 +66,8 @@ struct Asset {
     std::span<Page*> pages;
     std::span<ChunkSlot*> chunks;
     std::size_t users = 0;
+    // Until then its tables have not been touched, and need not be looked at.
+    bool was_needed = false;
     double last_used = 0;
     // How many pages it has needed since it was last left.
     std::size_t pages_claimed = 0;

@@ -104,7 +104,7 @@ void AssetStore::sweep() {
 }
 
 void AssetStore::release(Asset& asset) {
-    if (--asset.users > 0) return;
+    if (--asset.users > 0 || !asset.was_needed) return;
     cache_.forget(asset);
     ChunkStore::release(asset);
 }
@@ -130,6 +130,7 @@ Page& AssetStore::claim(Asset& asset, std::size_t number) {
     Page& page = page_to_reuse(asset, number);
     cache_.vacate(page);
     asset.last_used = now_;
+    asset.was_needed = true;
     page.asset = &asset;
     page.number = number;
     return *(asset.pages[number] = &page);
@@ -138,7 +139,9 @@ Page& AssetStore::claim(Asset& asset, std::size_t number) {
 void AssetStore::collect() {
     queue_.collect([&](Page& page, bool filled) {
         if (page.asset == nullptr) return cache_.put_back(page);
-        if (!filled) cache_.vacate(page);
+        if (filled) return;
+        page.asset->pages_claimed -= std::min<std::size_t>(page.asset->pages_claimed, 1);
+        cache_.vacate(page);
     });
 }
 
@@ -241,7 +244,7 @@ bool AssetStore::expect(Asset& asset, std::int64_t frame, std::int64_t end) {
     return queue_.busy() > busy_before;
 }
 
-void AssetStore::work() {
+bool AssetStore::work() {
     const std::scoped_lock lock{working_};
     chunks_.work();
     queue_.work([](Page& page, const Asset& asset, std::size_t number) {
@@ -256,6 +259,7 @@ void AssetStore::work() {
         }
     });
     cache_.work();
+    return chunks_.has_open_files();
 }
 
 }  // namespace attacca

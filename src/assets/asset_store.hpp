@@ -61,8 +61,8 @@ public:
     [[nodiscard]] ReadCounts counts() const { return {on_the_spot_, dropouts_, chunks_.failed_reads()}; }
     [[nodiscard]] std::size_t bytes_cached() const { return cache_.bytes_used() + chunks_.bytes_in_use(); }
 
-    // [worker] Reads every chunk, and decodes every page, that is waiting.
-    void work();
+    // [worker] Reads every chunk, and decodes every page, that is waiting. True if it has left files open.
+    bool work();
 
 private:
     std::shared_ptr<Asset> add(const std::shared_ptr<const Clip>& clip, PointerTables& tables);

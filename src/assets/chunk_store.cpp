@@ -102,6 +102,7 @@ bool ChunkStore::want(Asset& asset, std::int64_t first, std::int64_t end, double
             ChunkSlot* slot = slot_to_reuse(asset.clip->chunk_room(chunk), now);
             if (slot == nullptr) break;
             vacate(*slot);
+            asset.was_needed = true;
             slot->asset = &asset;
             slot->number = chunk;
             asset.chunks[chunk] = slot;

@@ -43,6 +43,7 @@ public:
 
     // [worker]
     void work();
+    [[nodiscard]] bool has_open_files() const { return !files_.empty(); }
     [[nodiscard]] const std::string& failure() const { return failure_; }
 
 private:

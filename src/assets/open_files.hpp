@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <map>
 #include "codec/fetching.hpp"
@@ -9,7 +10,12 @@ namespace attacca {
 // The worker's place in each file that it is reading. Only those in use are open, however many a score has.
 class OpenFiles {
 public:
+    [[nodiscard]] bool empty() const { return entries_.empty(); }
+
     ChunkFetcher& fetcher_for(const std::shared_ptr<const Clip>& clip) {
+        if (entries_.size() >= most_open && !entries_.contains(clip->identity))
+            entries_.erase(
+                std::ranges::min_element(entries_, {}, [](const auto& each) { return each.second.last_use; }));
         Entry& entry = entries_[clip->identity];
         if (!entry.clip || entry.clip->file != clip->file) {
             entry.fetcher = std::make_unique<ChunkFetcher>(*clip);
@@ -26,11 +32,15 @@ public:
         now_ = std::chrono::steady_clock::now();
         const std::uint64_t turns = 256 + (16 * entries_.size());
         std::erase_if(entries_, [&](const auto& each) {
-            return now_ - each.second.used_at > idle || uses_ - each.second.last_use > turns;
+            const Entry& entry = each.second;
+            return entry.clip.use_count() == 1 || now_ - entry.used_at > idle || uses_ - entry.last_use > turns;
         });
     }
 
 private:
+    // Some systems allow a program only 256.
+    static constexpr std::size_t most_open = 160;
+
     struct Entry {
         std::shared_ptr<const Clip> clip;
         std::unique_ptr<ChunkFetcher> fetcher;

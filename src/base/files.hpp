@@ -53,12 +53,16 @@ private:
 struct FileCursor {
     File* file = nullptr;
     std::int64_t position = 0;
+    bool failed = false;
 
     // Returns how many bytes it has read, which is 0 at the end or on a failure.
     std::size_t read(void* into, std::size_t most) {
         const auto count = std::min<std::int64_t>(static_cast<std::int64_t>(most), file->size() - position);
-        if (count <= 0 || !file->read(position, {static_cast<std::byte*>(into), static_cast<std::size_t>(count)}))
+        if (count <= 0) return 0;
+        if (!file->read(position, {static_cast<std::byte*>(into), static_cast<std::size_t>(count)})) {
+            failed = true;
             return 0;
+        }
         position += count;
         return static_cast<std::size_t>(count);
     }

@@ -10,6 +10,7 @@
 #include "base/checksum.hpp"
 #include "base/files.hpp"
 #include "codec/codec.hpp"
+#include "codec/landmarks.hpp"
 
 namespace attacca {
 
@@ -74,6 +75,8 @@ struct LooseFile {
     std::int64_t chunk_frames = 0;
     // No chunk is larger.
     std::size_t chunk_room = 0;
+    // Some of those that loading it has passed.
+    Landmarks landmarks{};
 };
 
 std::uint64_t new_clip_identity();

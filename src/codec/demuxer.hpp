@@ -40,6 +40,8 @@ public:
     // The next packet will start on this frame of the packets, or before it.
     virtual void seek(std::int64_t frame) = 0;
 
+    Landmarks& landmarks() { return landmarks_; }
+
     // Each of these three is for a demuxer that has only just been opened.
     // Reads every packet, and so finds any damage.
     Result<Contents> scan();
@@ -56,6 +58,7 @@ protected:
     File& file_;
     // The rate is known from the start.
     Contents contents_;
+    Landmarks landmarks_;
 };
 
 using OpenedDemuxer = Result<std::unique_ptr<Demuxer>>;

@@ -1,6 +1,7 @@
 #include "codec/fetching.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "codec/packets.hpp"
 
@@ -17,19 +18,50 @@ Result<std::unique_ptr<File>> open_again(const LooseFile& loose) {
     return file;
 }
 
+// A backup or a version control tool may touch a file, or put the same one in its place.
+bool ChunkFetcher::starts_the_same() {
+    std::vector<std::byte> room(clip_.loose->chunk_room);
+    const auto is_the_same = [&](std::size_t index) {
+        return text_of(Bytes{room}.first(gather(index, room.data()).value_or(0))) == text_of(clip_.held_chunk(index));
+    };
+    return !clip_.chunks.empty() &&
+           std::ranges::all_of(std::views::iota(std::size_t{0}, clip_.chunks.size()), is_the_same);
+}
+
 Result<> ChunkFetcher::open() {
-    auto file = open_again(*clip_.loose);
-    if (!file) return pass_on(file);
-    file_ = std::move(*file);
-    next_ = 0;
-    return open_demuxer(*file_).transform([&](std::unique_ptr<Demuxer> demuxer) { demuxer_ = std::move(demuxer); });
+    // Looking for a file that has gone is slow, and each of its chunks is asked for again and again.
+    if (std::chrono::steady_clock::now() < next_attempt_) return refusal_;
+    const LooseFile& loose = *clip_.loose;
+    refusal_ = loose.open(loose.path)
+                   .and_then([&](std::unique_ptr<File> file) -> OpenedDemuxer {
+                       file_ = std::move(file);
+                       written_ = file_->written();
+                       return file_->size() == loose.size ? open_demuxer(*file_) : fail(changed);
+                   })
+                   .and_then([&](std::unique_ptr<Demuxer> demuxer) -> Result<> {
+                       demuxer_ = std::move(demuxer);
+                       demuxer_->landmarks() = loose.landmarks;
+                       next_ = 0;
+                       if (written_ != loose.written && !starts_the_same()) return fail(changed);
+                       return {};
+                   });
+    if (refusal_) return {};
+    close();
+    next_attempt_ = std::chrono::steady_clock::now() + std::chrono::milliseconds{250};
+    return refusal_;
+}
+
+void ChunkFetcher::close() {
+    packet_.reset();
+    demuxer_.reset();
+    file_.reset();
 }
 
 // Asking costs as much as reading a chunk, so once serves for those that are read together.
 bool ChunkFetcher::has_changed() {
     const auto now = std::chrono::steady_clock::now();
     if (now - checked_ < std::chrono::milliseconds{1}) return false;
-    if (file_->written() != clip_.loose->written) return true;
+    if (file_->written() != written_) return true;
     checked_ = now;
     return false;
 }
@@ -83,9 +115,8 @@ Result<std::size_t> ChunkFetcher::fetch(std::size_t index, std::byte* into) {
     if (const Result<> opened = demuxer_ ? Result<>{} : open(); !opened) return pass_on(opened);
     const Result<std::size_t> size = gather(index, into);
     if (!has_changed()) return size;
-    packet_.reset();
-    demuxer_.reset();
-    return fail(changed);
+    close();
+    return open().and_then([&] { return gather(index, into); });
 }
 
 Bytes FetchedChunks::chunk(std::size_t index) {

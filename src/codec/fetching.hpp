@@ -20,16 +20,22 @@ public:
 
 private:
     Result<> open();
+    void close();
+    bool starts_the_same();
     Result<std::size_t> gather(std::size_t index, std::byte* into);
     bool has_changed();
 
     const Clip& clip_;
     std::unique_ptr<File> file_;
+    std::int64_t written_ = 0;
     std::unique_ptr<Demuxer> demuxer_;
     // The chunk that the demuxer has got to, and its first packet if that has been read.
     std::size_t next_ = 0;
     std::optional<Packet> packet_;
     std::chrono::steady_clock::time_point checked_;
+    // Why the file could not be opened, and when to try again.
+    Result<> refusal_;
+    std::chrono::steady_clock::time_point next_attempt_;
 };
 
 class FetchedChunks final : public ChunkSource {

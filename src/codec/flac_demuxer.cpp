@@ -50,8 +50,8 @@ public:
     }
 
     Result<std::optional<Packet>> next() override {
-        if (promised() > 0 && frame_ >= promised()) return std::nullopt;
-        const std::size_t frames = reader_.skip_frame();
+        if (!reader_.faulty() && promised() > 0 && frame_ >= promised()) return std::nullopt;
+        const std::size_t frames = reader_.faulty() ? 0 : reader_.skip_frame();
         if (reader_.faulty() || (frames > 0 && !reader_.last_frame_fits(survey_.layout)))
             return fail(std::format("it is damaged near frame {}", frame_));
         if (frames == 0 && frame_ < promised())
@@ -66,7 +66,11 @@ public:
     }
 
     void seek(std::int64_t frame) override {
-        if (frame >= longest() && go_past(std::min(frame - longest(), promised() - 1))) return;
+        if (frame >= longest()) {
+            // If that fails, so does the next packet.
+            go_past(std::min(frame - longest(), promised() - 1));
+            return;
+        }
         reader_.go_on_at(begin_ = first_);
         frame_ = 0;
     }

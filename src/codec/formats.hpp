@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <memory>
 #include <string_view>
 
@@ -23,26 +22,6 @@ struct RawLayout {
     std::size_t width = 2;
 
     [[nodiscard]] std::string setup() const { return {static_cast<char>(channels), static_cast<char>(width)}; }
-};
-
-// Where a demuxer can take up reading again.
-template <class Place>
-class Landmarks {
-public:
-    // It keeps about one for each second.
-    void note(std::int64_t frame, std::int64_t rate, Place place) {
-        if (frame >= (places_.empty() ? 0 : places_.rbegin()->first) + rate) places_.emplace(frame, place);
-    }
-
-    // The last that is not after the frame, or else the start of the file.
-    [[nodiscard]] std::pair<std::int64_t, Place> before(std::int64_t frame) const {
-        const auto after = places_.upper_bound(frame);
-        if (after == places_.begin()) return {};
-        return *std::prev(after);
-    }
-
-private:
-    std::map<std::int64_t, Place> places_;
 };
 
 OpenedCodec open_raw(std::string setup);

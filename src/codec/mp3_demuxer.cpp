@@ -58,21 +58,23 @@ public:
     Result<std::optional<Packet>> next() override {
         bytes_ = stream_->open ? next_frame(*stream_, std::exchange(fresh_, false)) : "";
         lost_ = bytes_.empty() || kind_of(bytes_of(bytes_)) != kind_of(bytes_of(silence_));
+        if (bytes_.empty() && stream_->input.failed) return fail("it could not be read to its end");
         if (bytes_.empty()) return std::nullopt;
         if (lost_) return fail(std::format("it is damaged, or changes its format, near frame {}", frame_));
-        landmarks_.note(frame_, contents_.facts.rate, opened_at_ + mpg123_framepos(stream_->get()));
+        landmarks_.note({frame_, opened_at_ + mpg123_framepos(stream_->get())}, contents_.facts.rate);
         const std::int64_t frames = contents_.longest_packet;
         return Packet{bytes_of(bytes_), std::exchange(frame_, frame_ + frames), frames};
     }
 
     void seek(std::int64_t frame) override {
         const auto landmark = landmarks_.before(frame);
-        if (lost_ || frame_ < landmark.first || frame_ > frame) restart(landmark);
+        if (lost_ || frame_ < landmark.frame || frame_ > frame) restart(landmark);
     }
 
 private:
-    void restart(std::pair<std::int64_t, std::int64_t> landmark) {
-        std::tie(frame_, opened_at_) = landmark;
+    void restart(Landmarks::Mark landmark) {
+        frame_ = landmark.frame;
+        opened_at_ = landmark.offset;
         stream_ = std::make_unique<Mp3Stream>(
             FileCursor{&file_, opened_at_},
             frame_ == 0 ? long{MPG123_SEEKBUFFER} : MPG123_NO_READAHEAD | MPG123_IGNORE_INFOFRAME);
@@ -100,7 +102,7 @@ private:
                 "it has no gapless (LAME) header, so it starts about 25 ms late and will not loop cleanly; "
                 "export it again with LAME, or as Ogg Vorbis");
         } else if (frame_ < promised_) {
-            return fail(std::format("it is cut short: it holds {} of its {} frames", frame_, promised_));
+            return fail(std::format("it is cut short or damaged: it holds {} of its {} frames", frame_, promised_));
         } else {
             contents.skipped = delay + decoder_delay;
             facts.frames -= std::max(contents.skipped, std::int64_t{delay + stream_->state(MPG123_ENC_PADDING)});
@@ -124,7 +126,6 @@ private:
     // Opening the stream has read its first frame.
     bool fresh_ = true;
     bool lost_ = false;
-    Landmarks<std::int64_t> landmarks_;
 };
 
 }  // namespace

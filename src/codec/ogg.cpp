@@ -83,40 +83,45 @@ public:
                 --unwanted_;
                 continue;
             }
-            const Packet packet{packet_bytes(), frame_, audio_.frames_in(packet_bytes(), place_.memory)};
+            const Packet packet{packet_bytes(), frame_, audio_.frames_in(packet_bytes(), memory_)};
             const bool is_audio = packet.frames >= 0 && packet_.bytes < largest_packet;
             if (is_audio) frame_ += packet.frames;
             if (is_audio && audio_.forgets != nullptr && !audio_.forgets(packet.bytes)) contents_.exact = false;
             if (packet_.granulepos >= 0) {
                 last_granule_ = std::min<std::int64_t>(packet_.granulepos, largest_granule);
                 if (!origin_) origin_ = packet_.e_o_s == 0 ? last_granule_ - frame_ : 0;
-                landmarks_.note(frame_, audio_.rate, place_);
+                if (page_) landmarks_.note({frame_, *page_}, audio_.rate);
             }
             if (is_audio) return packet;
         }
     }
 
     void seek(std::int64_t frame) override {
-        const auto [landmark, place] = landmarks_.before(frame);
-        if (!lost_ && frame_ >= landmark && frame_ <= frame) return;
-        frame_ = landmark;
-        place_ = place;
-        pages_.seek(place.page);
+        Landmarks::Mark landmark = landmarks_.before(frame);
+        const bool is_far = frame - landmark.frame > longest_walk_seconds * audio_.rate;
+        if (is_far || (damaged_at_ >= landmark.frame && damaged_at_ < frame)) {
+            if (find_origin()) landmarks_.note(bisect(frame, landmark), 1);
+            landmark = landmarks_.before(frame);
+        } else if (!lost_ && frame_ >= landmark.frame && frame_ <= frame) {
+            return;
+        }
+        frame_ = landmark.frame;
+        memory_ = 0;
+        pages_.seek(landmark.offset);
         ogg_stream_reset(&stream_);
         ended_ = lost_ = false;
-        unwanted_ = landmark == 0 ? header_count_ : 0;
-        if (landmark == 0) return;
+        unwanted_ = frame_ == 0 ? header_count_ : 0;
+        if (frame_ == 0) return;
         // What ends on the landmark's page lies before it.
-        lost_ = !read_page().value_or(false) || place_.page != place.page;
-        while (ogg_stream_packetout(&stream_, &packet_) != 0) {
+        lost_ = !read_page().value_or(false) || page_ != landmark.offset;
+        for (int status = 0; (status = ogg_stream_packetout(&stream_, &packet_)) != 0;) {
+            if (status > 0) audio_.frames_in(packet_bytes(), memory_);
         }
     }
 
     std::optional<Contents> skim() override {
         if (audio_.forgets != nullptr) return Demuxer::skim();
-        while (!origin_) {
-            if (!next().value_or(std::nullopt)) return std::nullopt;
-        }
+        if (!find_origin()) return std::nullopt;
         for (const std::int64_t reach : {feed_bytes, 2 * largest_page}) {
             pages_.seek(std::max<std::int64_t>(file_.size() - reach, 0));
             std::int64_t granule = -1;
@@ -134,11 +139,39 @@ public:
 private:
     static constexpr const char* cut_short = "it is cut short or damaged: the Ogg stream has no last page";
 
-    // The end of a page's last packet.
-    struct Place {
-        std::int64_t page = 0;
-        long memory = 0;
-    };
+    // Counting packets is exact even where granule positions are not, so it is preferred as far as it is quick.
+    static constexpr std::int64_t longest_walk_seconds = 180;
+
+    // Decoding can be taken up after such a page, since it gives the size of the packet before.
+    static bool holds_whole_packet(const ogg_page& page) { return ogg_page_packets(&page) > ogg_page_continued(&page); }
+
+    bool find_origin() {
+        while (!origin_ && next().value_or(std::nullopt)) {
+        }
+        return origin_.has_value();
+    }
+
+    // A page that ends shortly before the frame, by its granule position.
+    Landmarks::Mark bisect(std::int64_t frame, Landmarks::Mark best) {
+        for (std::int64_t low = best.offset, high = file_.size(); high - low > 256;) {
+            const std::int64_t middle = low + ((high - low) / 2);
+            pages_.seek(middle);
+            std::optional<Landmarks::Mark> found;
+            for (ogg_page page; !found && pages_.next(page) && pages_.offset_of(page) < high;) {
+                const std::int64_t granule = std::min<std::int64_t>(ogg_page_granulepos(&page), largest_granule);
+                if (ogg_page_serialno(&page) == stream_.serialno && granule > 0 && ogg_page_eos(&page) == 0 &&
+                    holds_whole_packet(page))
+                    found = {granule - origin_.value_or(0), pages_.offset_of(page)};
+            }
+            if (found && found->frame <= frame) {
+                best = *found;
+                low = best.offset + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return best;
+    }
 
     [[nodiscard]] Bytes packet_bytes() const {
         return bytes_at(packet_.packet, static_cast<std::size_t>(packet_.bytes));
@@ -159,7 +192,7 @@ private:
                 if (header_count_ == 0) choose(page);
             }
             if (header_count_ == 0 || ogg_stream_pagein(&stream_, &page) != 0) continue;
-            place_.page = pages_.offset_of(page);
+            page_ = holds_whole_packet(page) ? std::optional{pages_.offset_of(page)} : std::nullopt;
             ended_ = ogg_page_eos(&page) != 0;
             return true;
         }
@@ -179,6 +212,7 @@ private:
             if (!more.value_or(false)) return more;
         }
         lost_ = true;
+        damaged_at_ = frame_;
         return fail("it is damaged: an Ogg page is missing or fails its checksum");
     }
 
@@ -209,8 +243,10 @@ private:
     OggAudio audio_;
 
     std::int64_t frame_ = 0;
-    Place place_;
-    Landmarks<Place> landmarks_;
+    long memory_ = 0;
+    // The offset of the page that is being read, if it can be a landmark.
+    std::optional<std::int64_t> page_;
+    std::int64_t damaged_at_ = -1;
     // Headers that are being read again.
     std::size_t unwanted_ = 0;
     bool ended_ = false;

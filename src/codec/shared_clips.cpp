@@ -14,6 +14,7 @@ namespace {
 constexpr std::int64_t smallest_stream = 65536;
 constexpr std::size_t loose_chunk_bytes = 32768;
 constexpr std::int64_t shortest_chunk = 2048;
+constexpr std::int64_t seconds_between_landmarks = 20;
 
 WeakMap<const Clip> clips_by_name;
 WeakMap<const Clip> whole_clips_by_version;
@@ -70,15 +71,17 @@ LoadedClip open_clip(const OpenFile& open, const std::string& path) {
     const auto opened = open(path);
     if (!opened) return pass_on(opened);
     File& file = **opened;
-    const LooseFile loose{open, file.lasting_path(path), file.size(), file.written(), file.version()};
+    LooseFile loose{open, file.lasting_path(path), file.size(), file.written(), file.version()};
     if (auto known = streams_by_version.find(loose.version)) return known;
     if (auto known = whole_clips_by_version.find(loose.version)) return known;
     if (file.size() >= smallest_stream) {
         const OpenedDemuxer demuxer = open_demuxer(file);
         if (!demuxer) return pass_on(demuxer);
         // Chunks have no room for a long stretch that is not to be played.
-        if (const auto contents = (*demuxer)->skim(); contents && contents->skipped <= 4 * shortest_chunk)
+        if (const auto contents = (*demuxer)->skim(); contents && contents->skipped <= 4 * shortest_chunk) {
+            loose.landmarks = (*demuxer)->landmarks().thinned(seconds_between_landmarks * contents->facts.rate);
             return noted(loose.version, stream_of(loose, *contents));
+        }
     }
     return read_whole_clip(file, path);
 }

@@ -14,6 +14,7 @@ constexpr auto main_files_own = std::to_array<std::string_view>({"tempo", "meter
 class Includer {
 public:
     Includer(Build& build, Node& whole) : build_(build), whole_(whole), bytes_(std::ssize(build.source.text)) {
+        seen_.insert(native_path(path_beside("", build.source.path)).lexically_normal());
         for (const Node& section : whole.children) {
             for (const Node& entry : section.children) names_.try_emplace({section.key, entry.key}, entry.key_place);
         }
@@ -31,7 +32,8 @@ private:
         const std::string name = build_.path_from(path, *written);
         const std::string full = path_beside(build_.source.path, name);
         // A file that two others both need is added once.
-        if (std::ranges::contains(build_.files, name) || full == path_beside("", build_.source.path)) return;
+        if (!seen_.insert(native_path(full).lexically_normal()).second) return;
+        if (written->contains('*')) return path.error("'include' takes no wildcards; name each file");
         if (depth > limits::nesting || build_.files.size() > limits::included_files) {
             return path.error(std::format("a score can include up to {} files, nested {} deep", limits::included_files,
                                           limits::nesting));
@@ -81,6 +83,7 @@ private:
     Build& build_;
     Node& whole_;
     std::int64_t bytes_;
+    std::set<std::filesystem::path> seen_;
     std::map<std::pair<std::string, std::string>, Place> names_;
 };
 

@@ -159,7 +159,9 @@ bool Renderer::awaits_disk(const Message& message) {
         for (const Player& player : message.state->conductor.players())
             ready &= mixer_.is_ready(feed_of(player), message.state->now, block_end_ - now);
     }
-    if (ready) restore_gives_up_ = never;
+    has_ordered_ = true;
+    // A game that restores as it starts is not to hear the start state meanwhile.
+    if (!ready && transport_.nothing_heard()) transport_.fade_for_jump();
     return !ready;
 }
 
@@ -174,6 +176,7 @@ void Renderer::obey_due_messages() {
             break;
         }
         if (awaits_disk(waiting_[0])) break;
+        restore_gives_up_ = never;
         std::ranges::pop_heap(waiting_, comes_later);
         Message message = waiting_.back();
         waiting_.pop();
@@ -256,6 +259,7 @@ bool Renderer::mix(std::span<const Output> outputs, Frames done, Frame stop) {
         all_named &= usable;
     }
     if (!frozen) mixer_.mix(music_now(), stop - transport_.offset());
+    store_.age(clock_.seconds_between({now}, {stop}));
     for (const Output& output : outputs) {
         BusChannel* bus = mixer_.buses().find(output.bus);
         float* samples = bus != nullptr ? std::exchange(bus->output, nullptr) : nullptr;
@@ -317,7 +321,7 @@ bool Renderer::run(std::span<const Output> outputs, Frames frames, bool waits_fo
         all_named &= mix(outputs, now - begin, stop);
         transport_.advance_to(stop);
     }
-    bool has_work = restore_gives_up_ != never;
+    bool has_work = std::exchange(has_ordered_, false);
     if (end >= next_look_ahead_ && store_.decodes() && queues_.has_worker.load(std::memory_order_relaxed)) {
         next_look_ahead_ = end + look_ahead_interval;
         has_work |= look_ahead(conductor_, mixer_, store_, waiting_, music_now(), transport_.offset(), clock_);

@@ -68,6 +68,7 @@ private:
     Frame reloads_at_ = never;
     // While a restore waits for the disk.
     Frame restore_gives_up_ = never;
+    bool has_ordered_ = false;
     Frame block_end_;
     // The bindings that no player refers to, and that are let go once they cannot be heard.
     FixedVector<const Binding*> unused_{Mixer::most_bindings};

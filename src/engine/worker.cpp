@@ -14,15 +14,18 @@ void Worker::start_if_needed() {
     const std::scoped_lock lock{starting_};
     if (thread_.joinable()) return;
     thread_ = std::thread{[this] {
-        while (queues_.bell.wait() && !quitting_) step();
+        // While it has files open, it looks now and then whether they are still needed.
+        constexpr std::int64_t microseconds = 1000000;
+        for (bool has_files = false; queues_.bell.wait(has_files ? microseconds : -1), !quitting_;) has_files = step();
     }};
     queues_.has_worker = true;
 }
 
-void Worker::step() {
+bool Worker::step() {
     queues_.has_worker = true;
-    store_.work();
+    const bool has_files = store_.work();
     if (queues_.has_garbage.exchange(false)) const Link::Access tidying{link_};
+    return has_files;
 }
 
 }  // namespace attacca

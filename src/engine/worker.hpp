@@ -19,7 +19,8 @@ public:
 
     // Starts the thread, once there is audio to decode.
     void start_if_needed();
-    void step();
+    // True if it has left files open.
+    bool step();
 
 private:
     Queues& queues_;

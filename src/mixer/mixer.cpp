@@ -156,7 +156,10 @@ void Mixer::follow(Frame now) {
 
 void Mixer::prepare(Frame now, Frame end, bool unheard) {
     understudies_.set_horizon(end + clock_.frames(margin_seconds));
-    if (!understudies_.empty() && understudies_.tend(room_.feeds, room_.tracks, now, unheard)) follow(now);
+    if (understudies_.empty() || !understudies_.tend(room_.feeds, room_.tracks, now, unheard)) return;
+    follow(now);
+    // If there is another jump on this very frame, it is these that must play on.
+    tracks_were_mixed_ = true;
 }
 
 bool Mixer::is_ready(const Feed& feed, Frame now, Frames span) {
@@ -232,7 +235,6 @@ void Mixer::mix(Frame begin, Frame end) {
         if (submix->rings() && !is_paused(*submix)) add_to_bus(*submix, begin, end);
     }
     buses_.finish(begin, end);
-    store_.age(seconds);
 }
 
 bool Mixer::decode_ahead(Frame now, const ComingMix* coming) {

@@ -29,6 +29,7 @@ public:
     // A stinger's is not part of the music.
     [[nodiscard]] bool is_music() const { return is_music_; }
     [[nodiscard]] Frame end() const { return end_; }
+    [[nodiscard]] bool fades_out() const { return faders_[1].silent_from() <= end_; }
     [[nodiscard]] bool follows(const Track& other) const { return stem_ == other.stem_ && begin_ == other.end_; }
     // Puts one more fader on it, which the plan knows nothing of.
     void veil(const Fader& fader);

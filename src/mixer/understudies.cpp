@@ -33,8 +33,10 @@ bool Understudies::are_ready(const FixedVector<Track>& tracks, const Feed& feed,
 }
 
 void Understudies::begin(const Feed& feed, const FixedVector<Track>& old_tracks, Frame now) {
+    const Wait* before = wait_of(feed.player);
+    const Frame settles = before != nullptr ? before->hands_over + clock_.cut() : long_ago;
     waits_.erase_if([&](const Wait& each) { return each.player == feed.player; });
-    waits_.push({feed.player, now + clock_.frames(longest_wait_for_disk)});
+    waits_.push({feed.player, now + clock_.frames(longest_wait_for_disk), settles});
     for (Track track : old_tracks) {
         if (!is_music_of(track, feed.player)) continue;
         // No plan will carry it on, so if nothing follows it, it must not end with a click.
@@ -44,7 +46,7 @@ void Understudies::begin(const Feed& feed, const FixedVector<Track>& old_tracks,
         const int rate = track.submix().rate();
         const Frame position = feed.position(now, clock_, rate);
         const Frame start = std::max(track.end() - Clock{rate}.cut(), position);
-        if (start < track.end() && std::ranges::none_of(old_tracks, follows))
+        if (start < track.end() && !track.fades_out() && std::ranges::none_of(old_tracks, follows))
             track.fade_veil(position + Frames{1}, {start, track.end() - start});
         tracks_.push(track);
     }
@@ -79,7 +81,7 @@ bool Understudies::tend(const FixedVector<Feed>& feeds, const FixedVector<Track>
             tracks_.erase_if([&](const Track& track) { return is_music_of(track, feed.player); });
             // Tracks that have been cut in already need no change.
             changed |= waiting;
-        } else if (waiting) {
+        } else if (waiting && position >= wait->settles) {
             wait->hands_over = position;
             for (Track& track : tracks_) {
                 const Fade fade = cut(track, 1, position).later.fade;

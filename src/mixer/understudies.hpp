@@ -33,7 +33,8 @@ private:
     struct Wait {
         const char* player = nullptr;
         Frame gives_up;
-        // On the player's own clock.
+        // On the player's own clock: when the cut of the wait before this one ends, and when this one's starts.
+        Frame settles;
         Frame hands_over = never;
     };
 

@@ -14,9 +14,10 @@ Route route_for(const Situation& situation, StateRef from, const Request& reques
     const Score& score = *situation.score;
     if (request.blend)
         return {no_transition, {}, {}, Duration{request.blend->fade_out}, Duration{request.blend->fade_in}};
-    const TransitionId id = request.cause.kind == Cause::Kind::start
-                                ? TransitionId{}
-                                : score.transition_between(from.in(score), request.to.in(score), situation);
+    const TransitionId id =
+        request.cause.kind == Cause::Kind::start
+            ? TransitionId{}
+            : score.transition_between(from.in(score), request.to.in(score), situation, request.returns);
     const Transition& it = id ? score.transitions[id.index] : no_transition;
     Route route{it,          it.at,      it.enter,
                 it.fade_out, it.fade_in, !it.via.empty() && (!request.to || request.to.score == &score)};

@@ -51,8 +51,9 @@ int Parameter::zone(double value) const {
                             (std::ranges::lower_bound(range_highs, value) - range_highs.begin()));
 }
 
-TransitionId Score::transition_between(StateId from, StateId to, const Situation& situation) const {
-    return find_transition(from, to, [&](TransitionId id) { return transitions[id.index].when.holds(situation); });
+TransitionId Score::transition_between(StateId from, StateId to, const Situation& situation, bool returning) const {
+    return find_transition(
+        from, to, [&](TransitionId id) { return transitions[id.index].when.holds(situation); }, returning);
 }
 
 std::vector<TransitionId> Score::transitions_between(StateId from, StateId to) const {

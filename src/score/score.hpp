@@ -278,15 +278,16 @@ struct Score {
 
     // Calls `chosen` with the transitions that serve a pair, best first, until it returns true. Returns that one.
     template <class Chosen>
-    TransitionId find_transition(StateId from, StateId to, Chosen chosen) const {
+    TransitionId find_transition(StateId from, StateId to, Chosen chosen, bool returning = false) const {
         if (from) {
             const auto& named = states[from].to_named;
             for (const auto& each : std::ranges::equal_range(named, to, {}, &std::pair<StateId, TransitionId>::first)) {
                 if (chosen(each.second)) return each.second;
             }
         }
-        for (const auto* rank :
-             {to ? &states[to].from_any : nullptr, from ? &states[from].to_any : nullptr, &any_to_any}) {
+        std::array ranks{to ? &states[to].from_any : nullptr, from ? &states[from].to_any : nullptr, &any_to_any};
+        if (returning) std::swap(ranks[0], ranks[1]);
+        for (const auto* rank : ranks) {
             if (rank == nullptr) continue;
             if (const auto found = std::ranges::find_if(*rank, chosen); found != rank->end()) return *found;
         }
@@ -294,7 +295,8 @@ struct Score {
     }
 
     // None when the default applies.
-    [[nodiscard]] TransitionId transition_between(StateId from, StateId to, const Situation& situation) const;
+    [[nodiscard]] TransitionId transition_between(StateId from, StateId to, const Situation& situation,
+                                                  bool returning) const;
     // Every one that some situation could pick. The last is none if that can be the default.
     [[nodiscard]] std::vector<TransitionId> transitions_between(StateId from, StateId to) const;
 

@@ -45,6 +45,13 @@ TEST_F(GoingBack, ItReturnsToItsPlaceInAPlaylistUnlessTheTransitionSaysWhere) {
                     .plays(4 * second, slice(noise(bar, 2), 0, second)));
 }
 
+TEST_F(GoingBack, TheWayOutOfAMenuComesBeforeTheWayIntoWhatReturns) {
+    const std::string text =
+        town("[[transitions]]\nto = 'a'\nvia = 'jingle'\n[[transitions]]\nfrom = 'menu'\nfade = 0");
+    EXPECT_EQ(perform(text, "1 push menu\n4 pop", 6 * second).names("segment"), (Names{"a", "a"}));
+    EXPECT_EQ(perform(text, "1 state menu\n4 state a", 6 * second).names("segment"), (Names{"a", "jingle", "a"}));
+}
+
 TEST_F(GoingBack, TheHighestPriorityPlaysAndAmongEqualsTheLatest) {
     EXPECT_EQ(states_heard("1 push shop\n2 state b\n3 push list\n4 pop shop\n5 pop"),
               (Names{"a", "shop", "list", "b"}));

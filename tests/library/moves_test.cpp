@@ -261,6 +261,12 @@ TEST_F(Shorthand, AnExpectationThatFailsInAnIncludedFileNamesThatFile) {
     EXPECT_THAT(score.check().message(), testing::HasSubstr("tests.toml:2:"));
 }
 
+TEST_F(Shorthand, AFileThatTwoOthersIncludeIsAddedOnce) {
+    file("one/a.toml") = file("two/b.toml") = "include = ['../common.toml']";
+    file("one/../common.toml") = file("two/../common.toml") = "states.c = {}";
+    EXPECT_EQ(complaints("include = ['one/a.toml', 'two/b.toml']\n" + two_pieces("")), "");
+}
+
 TEST_F(Shorthand, AnIncludedFileFindsItsAudioFromItsOwnFolderAndOwnsItsErrors) {
     write("forest/birds.wav", noise(bar, 5));
     file("forest/music.toml") = "segments.birds.file = 'birds.wav'\nstates.forest.play = 'birds'";

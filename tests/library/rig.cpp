@@ -228,8 +228,10 @@ Rig::Rig() {
         },
         // Short reads are allowed, so every test makes some.
         .read = [](void*, void* handle, std::uint64_t offset, void* into, std::uint64_t size) -> std::uint64_t {
-            return static_cast<std::string*>(handle)->copy(static_cast<char*>(into),
-                                                           std::min<std::uint64_t>(size, 5000), offset);
+            const std::string& bytes = *static_cast<std::string*>(handle);
+            return offset < bytes.size()
+                       ? bytes.copy(static_cast<char*>(into), std::min<std::uint64_t>(size, 5000), offset)
+                       : 0;
         },
         .close = [](void*, void*) {},
     };

@@ -102,6 +102,46 @@ TEST_F(LooseFiles, DamageInTheMiddleIsFoundByACheckAndByAnOfflineRender) {
     }
 }
 
+TEST_F(LooseFiles, AStemComesBackInPhaseAfterADamagedStretch) {
+    for (const char* name : {"a.wav", "a.flac", "a.ogg"}) {
+        write(name, music(8 * second));
+        const Audio whole = perform(loop_of(name), "", 8 * second).audio;
+        file(name).replace(file(name).size() / 2, 16, 16, '\xFF');
+        EXPECT_TRUE(
+            listen_live(live(loop_of(name)), 8 * second).plays(6 * second, slice(whole, 6 * second, 8 * second), 0))
+            << name;
+    }
+}
+
+TEST_F(LooseFiles, AJumpFarIntoALongFileIsExactAndReadsLittle) {
+    static std::uint64_t bytes_read = 0;
+    static const attacca_files* real = nullptr;
+    real = lasting_files();
+    attacca_files counted = *real;
+    counted.read = [](void* user, void* handle, std::uint64_t offset, void* into, std::uint64_t size) {
+        const std::uint64_t count = real->read(user, handle, offset, into, size);
+        bytes_read += count;
+        return count;
+    };
+    for (const char* name : {"a.ogg", "a.mp3"}) {
+        write(name, noise(300 * 8000), 8000);
+        const auto score = attacca::Score::from_text(ballast + loop_of(name), "score.toml", &counted);
+        bytes_read = 0;
+        Take take{Audio(2 * second), {}};
+        ASSERT_TRUE(start(*score, "0 seek 280", {.flags = ATTACCA_STREAM}).render_offline(take.audio));
+        EXPECT_LT(bytes_read, file(name).size() / 2) << name;
+        EXPECT_TRUE(take.plays(0, perform(loop_of(name), "0 seek 280", second).audio, 0)) << name;
+    }
+}
+
+TEST_P(LooseFormats, CountAReadThatFails) {
+    const auto engine = live(text);
+    listen_live(engine, second);
+    file(GetParam().first).resize(file(GetParam().first).size() / 2);
+    Audio audio(2 * 6 * second);
+    EXPECT_EQ(engine.render_offline(audio).code(), ATTACCA_BAD_INPUT);
+}
+
 TEST_F(LooseFiles, WhoeverCannotStreamGetsTheAudioInMemory) {
     const Audio audio = music(8 * second);
     write("a.wav", audio);
@@ -120,7 +160,7 @@ TEST_F(LooseFiles, AFileThatIsReplacedOrCutShortWhileItPlaysRampsOutAndIsCounted
     const Audio audio = sine(65 * second, 100);
     write("a.wav", audio);
     write("noise.wav", noise(65 * second));
-    for (const std::string& replacement : {file("noise.wav"), file("a.wav").substr(0, 1000000)}) {
+    for (const std::string& replacement : {file("noise.wav"), file("a.wav").substr(0, 1000000), file("a.wav")}) {
         std::ofstream{folder / "a.wav", std::ios::binary} << file("a.wav");
         std::filesystem::last_write_time(folder / "a.wav",
                                          std::filesystem::file_time_type::clock::now() - std::chrono::hours{1});
@@ -131,7 +171,9 @@ TEST_F(LooseFiles, AFileThatIsReplacedOrCutShortWhileItPlaysRampsOutAndIsCounted
         std::ofstream{folder / "a.wav", std::ios::binary} << replacement;
         std::this_thread::sleep_for(std::chrono::milliseconds{2});
         const Take take{joined({before, listen_live(engine, 3 * second).audio}), {}};
-        EXPECT_TRUE(take.plays(0, slice(audio, 0, 3 * beat), 0));
+        const bool is_the_same = replacement == file("a.wav");
+        EXPECT_TRUE(take.plays(0, slice(audio, 0, is_the_same ? 4 * second : 3 * beat), 0));
+        if (is_the_same) continue;
         EXPECT_EQ(peak(slice(take.audio, 3 * second, 4 * second)), 0);
         EXPECT_LT(largest_step(take.audio), 1.3 * largest_step(audio));
         EXPECT_GT(engine.snapshot()->failed_reads, 0U);
@@ -183,6 +225,14 @@ TEST_P(Jumps, AnyOtherLetsTheOldAudioGoOnAndThenEntersInPhase) {
     }
 }
 
+TEST_P(Jumps, ScrubbingWithASeekInEveryBlockLeavesNoHole) {
+    std::string cues;
+    for (int count = 0; count < 6; ++count)
+        cues += std::format("@{} seek {}\n", 32768 + (count * GetParam()), 7 - count);
+    const auto engine = live(text, cues);
+    expect_no_hole(engine, listen_live(engine, 3 * second, GetParam()));
+}
+
 TEST_P(Jumps, ARestoreWaitsForItsAudio) {
     const auto saver = start(compile(ballast + text), "0 state three");
     listen(saver, beat);
@@ -193,6 +243,16 @@ TEST_P(Jumps, ARestoreWaitsForItsAudio) {
     const Audio levels = side(take.audio, left);
     EXPECT_LE(std::ranges::count_if(levels, [](float sample) { return sample < level; }), 4 * cut);
     EXPECT_TRUE(take.plays(GetParam() + (2 * cut), slice(listen(saver, second).audio, cut, second - cut), 0));
+}
+
+TEST_P(Jumps, ARestoreIntoANewEngineIsTheFirstThingHeard) {
+    const auto saver = start(compile(ballast + text), "0.1 state three");
+    listen(saver, beat);
+    const auto engine = live(text);
+    ASSERT_TRUE(engine.restore(saver.save()->c_str()));
+    const Take take = listen_live(engine, second + GetParam(), GetParam());
+    EXPECT_EQ(peak(slice(take.audio, 0, GetParam())), 0);
+    EXPECT_TRUE(take.plays(GetParam() + cut, slice(listen(saver, second).audio, cut, second), 0));
 }
 
 TEST_P(Jumps, AStemThatIsExportedAgainTakesOverWithNoHole) {
