@@ -7,7 +7,7 @@ import shutil
 import statistics
 import subprocess
 
-from mixers import WORKLOADS, measure, warm_memory
+from mixers import LONG, WORKLOADS, measure, warm_memory
 from music import BIN, FOLDER, ROOT, SECONDS, SIZES, heading, output, row, wired_score
 
 
@@ -76,3 +76,11 @@ def bindings(runs: int) -> None:
                 [native.cpu, native.megabytes, *play("mono", sharp, bank), *play("node", ROOT / "bench/mix.js", bank)]
             )
         row(workload.title, *middle(rounds))
+
+
+def browser() -> None:
+    heading("In a browser", "Workload", "Player", "Seconds to the first sound", "MB", "CPU, µs a second", texts=2)
+    for workload in WORKLOADS[3], LONG[0]:
+        for player, files in {"Attacca": [workload.bank()], "`decodeAudioData` and gains": workload.files()}.items():
+            wait, *costs = map(float, output("node", ROOT / "bench/browser.js", workload.audible, *files).split())
+            row(workload.title if player == "Attacca" else "", player, f"{wait:.2f}", *costs)

@@ -22,6 +22,8 @@ def main() -> None:
         "formats": formats.playing,
         "wake": formats.waking,
         "commands": tools.commands,
+        "npx": tools.under_node,
+        "browser": hosts.browser,
         "calls": hosts.calls,
         "godot": lambda: hosts.godot(options.runs),
         "bindings": lambda: hosts.bindings(options.runs),

@@ -44,12 +44,12 @@ def project(size: int, kind: str) -> Path:
     return folder
 
 
-def timed(folder: Path, size: int, line: str) -> str:
+def timed(folder: Path, size: int, line: str, program: Path = BIN / "attacca") -> str:
     words = line.replace("LENGTH", str(SECONDS * size)).split()
     warm_memory(1 + size // 2)
     began = time.monotonic()
     # A child of this process would inherit its peak memory.
-    command = ["/usr/bin/time", "-f", "%M", str(BIN / "attacca"), *words]
+    command = ["/usr/bin/time", "-f", "%M", str(program), *words]
     done = subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
     # These stems are not cut to loop or to go together, so the audit finds errors.
     if done.returncode != 0 and words[0] != "audit":
@@ -80,3 +80,13 @@ def commands() -> None:
     gigabytes, opening = bank.stat().st_size / 1e9, cost.load * SECONDS / 1000
     print(f"\nA bank of {gigabytes:.1f} GB opens in {opening:.0f} ms, and plays in {cost.megabytes:.0f} MB.")
     shutil.rmtree(folder)
+
+
+def under_node() -> None:
+    jobs = {name: line for name, line in READERS.items() if name.startswith("`")}
+    heading("The tools under Node", "Format", "Program", *jobs, texts=2)
+    for kind in ("PCM", "Vorbis"):
+        for name, program in {"native": BIN / "attacca", "`npx`": ROOT / "build/web/package/tools/attacca.cjs"}.items():
+            folder = project(1, kind)
+            row(kind if name == "native" else "", name, *(timed(folder, 1, line, program) for line in jobs.values()))
+            shutil.rmtree(folder)

@@ -72,9 +72,20 @@ Audition::Json Audition::status() const {
             {"edition", edition_.number},
             {"report", report_},
             {"refused", refused_},
-            {"audible", audible_},
+            {"audible", audible_ || page_is_the_device()},
+            {"playsHere", page_is_the_device()},
             {"recording", recording_},
             {"take", take_.seconds}};
+}
+
+std::string Audition::render_for(double page) {
+    constexpr std::size_t frames = 2048;
+    std::vector<float> samples(2 * frames);
+    const std::scoped_lock lock{lock_};
+    newest_page_ = std::max(newest_page_, page);
+    if (page < newest_page_) return "";
+    engine_.render(samples);
+    return {reinterpret_cast<const char*>(samples.data()), samples.size() * sizeof(float)};
 }
 
 void Audition::send(const Json& commands) const {

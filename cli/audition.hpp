@@ -38,6 +38,9 @@ public:
 
     [[nodiscard]] Edition edition() const;
     [[nodiscard]] Json status() const;
+    // The next block as interleaved floats, where the page is the device. Of several pages, it is for the highest
+    // number.
+    [[nodiscard]] std::string render_for(double page);
     void send(const Json& commands) const;
     // Starts afresh, with these commands in force from the first frame.
     void restart(const Json& commands, bool recording);
@@ -60,6 +63,7 @@ private:
     bool audible_ = true;
     bool refused_ = false;
     bool recording_ = false;
+    double newest_page_ = 0;
     Take take_;
 };
 

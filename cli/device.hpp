@@ -11,6 +11,8 @@ struct NoDevice : Failure {
     using Failure::Failure;
 };
 
+// device_sdl.cpp and device_node.cpp each define all but `bow_out`.
+//
 // A sound device, pulling from an engine for as long as it lives.
 class Device {
 public:
@@ -28,8 +30,14 @@ public:
 
 private:
     attacca_engine* engine_;
-    std::uint32_t id_ = 0;
+    [[maybe_unused]] std::uint32_t id_ = 0;
 };
+
+// Whether a stand-in leaves it to the studio's page to pull the music, and play it.
+bool page_is_the_device();
+
+// SDL would have PulseAudio hold only one block, which a busy machine does not always refill in time.
+inline constexpr std::uint32_t least_milliseconds_held = 80;
 
 // Ramps the music out, and waits until the device has played that.
 void bow_out(const attacca::Engine& engine, const Options& options);

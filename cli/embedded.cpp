@@ -16,7 +16,8 @@ const attacca_files* embedded_file_system() {
             return &found->second;
         },
         .read = [](void*, void* file, std::uint64_t offset, void* into, std::uint64_t size) -> std::uint64_t {
-            return static_cast<std::string_view*>(file)->copy(static_cast<char*>(into), size, offset);
+            return static_cast<std::string_view*>(file)->copy(static_cast<char*>(into), static_cast<std::size_t>(size),
+                                                              static_cast<std::size_t>(offset));
         },
         .close = [](void*, void*) {},
     };

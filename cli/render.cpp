@@ -77,7 +77,7 @@ std::string rendered_wav(Options options, std::shared_ptr<const attacca::Score> 
     AudioWriter audio{utf8_path(path), options.rate, session.length()};
     render_all(options, session, audio, nullptr, session.length());
     audio.commit();
-    std::string bytes(fs::file_size(path), '\0');
+    std::string bytes(static_cast<std::size_t>(fs::file_size(path)), '\0');
     if (!std::ifstream{path, std::ios::binary}.read(bytes.data(), std::ssize(bytes)))
         throw Failure{"cannot read the take back"};
     return bytes;

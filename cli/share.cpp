@@ -58,7 +58,8 @@ void share(const Options& options) {
     StagedFile page{options.output};
     page.write(std::format(R"(<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>Attacca</title>
-<link rel="icon" href="data:,"><style>{}</style><body>)",
+<link rel="icon" href="data:,"><style>{}</style><body>
+<p id="loading" class="empty" role="status">Loading the music…</p>)",
                            files.at("studio/studio.css")));
     // In base 64, nothing from the score can be taken for markup.
     const auto hold = [&](const char* id, std::string_view bytes) {

@@ -14,7 +14,6 @@ namespace {
 
 using namespace attacca::authoring;
 using Json = Audition::Json;
-using Reply = LocalServer::Reply;
 
 // The audit of the newest edition, made when it is first asked for.
 class Audits {
@@ -52,6 +51,9 @@ void serve_music(LocalServer& server, Audition& audition, const Options& options
     server.get("/model", [&](auto&) { return Reply{json_text(model_of(*audition.edition().score, options))}; });
     server.get("/status", [&](auto&) { return Reply{json_text(audition.status())}; });
     server.get("/waveform", [&](auto& file) { return Reply{json_text(waveform_of(*audition.edition().score, file))}; });
+    if (page_is_the_device())
+        server.get("/audio",
+                   [&](auto& page) { return Reply{audition.render_for(std::stod(page)), "application/octet-stream"}; });
     const auto obey = [&](const char* path, const std::function<void(const Json&)>& action) {
         server.post(path, [action](auto& body) {
             action(Json::parse(body));

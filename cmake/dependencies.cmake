@@ -66,11 +66,13 @@ endif()
 if(ATTACCA_BUILD_PROGRAM)
   attacca_dependency(cli11 PACKAGE CLI11 TARGET CLI11::CLI11 MODULE CLI11
     SOURCE GIT_REPOSITORY ${github}/CLIUtils/CLI11 GIT_TAG v2.4.1 INCLUDE include)
+endif()
+if(ATTACCA_BUILD_PROGRAM AND NOT EMSCRIPTEN)
   # Debian's header has the declarations alone, so its library is linked.
   attacca_dependency(cpp-httplib PACKAGE httplib TARGET httplib::httplib MODULE cpp-httplib LIBRARY cpp-httplib
     SOURCE GIT_REPOSITORY ${github}/yhirose/cpp-httplib GIT_TAG v0.18.7)
 endif()
-if(ATTACCA_BUILD_PROGRAM OR ATTACCA_BUILD_EXAMPLES)
+if((ATTACCA_BUILD_PROGRAM AND NOT EMSCRIPTEN) OR ATTACCA_BUILD_EXAMPLES)
   attacca_dependency(libsdl2 PACKAGE SDL2 TARGET SDL2::SDL2 MODULE sdl2
     SOURCE GIT_REPOSITORY ${github}/libsdl-org/SDL GIT_TAG release-2.32.4
     BUILDS SDL2-static OPTIONS SDL_SHARED=OFF SDL_TEST=OFF SDL_RENDER=${ATTACCA_BUILD_EXAMPLES} SDL_OPENGL=OFF

@@ -22,7 +22,7 @@ file(GLOB page_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/studio/* ${PROJEC
 add_custom_command(
   OUTPUT ${bundles}
   COMMAND ${modules}/.bin/esbuild studio/served.tsx studio/shared.tsx studio/studio.css bindings/web/worklet.ts --bundle
-          --minify --target=es2022 --entry-names=[name] --outdir=${CMAKE_CURRENT_BINARY_DIR} --log-level=error
+          --minify --external:./inlined.js --target=es2022 --entry-names=[name] --outdir=${CMAKE_CURRENT_BINARY_DIR} --log-level=error
   DEPENDS ${page_sources} ${modules}/.package-lock.json
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
   VERBATIM)

@@ -86,6 +86,16 @@ run_in_browser() {
   node --test "$@"
 }
 
+# Firefox keeps its audio suspended without a sound device, so it gets a sound server of its own that plays to nowhere.
+run_in_firefox() (
+  need firefox-esr pulseaudio
+  folder=$(mktemp -d)
+  HOME=$folder XDG_RUNTIME_DIR=$folder pulseaudio -n --exit-idle-time=-1 --log-level=0 -L "module-null-sink rate=48000 norewinds=1" \
+    -L "module-native-protocol-unix auth-anonymous=1 socket=$folder/socket" 2>/dev/null &
+  trap 'kill $!; wait; rm -r "$folder"' EXIT
+  PULSE_SERVER=unix:$folder/socket ATTACCA_BROWSER=firefox run_in_browser --test-concurrency=1 "$@"
+)
+
 # build_sanitized PRESET TARGET...
 build_sanitized() {
   need_build_tools

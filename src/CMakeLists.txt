@@ -16,6 +16,9 @@ attacca_compile_by_folder(attacca_objects api compiler saves)
 # Highway includes two of these again for each instruction set, and the third undefines a macro.
 set_source_files_properties(base/checksum.cpp codec/conversions.cpp dsp/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
+if(ATTACCA_BUILD_PROGRAM OR ATTACCA_BUILD_FUZZERS)
+  add_subdirectory(authoring)
+endif()
 if(EMSCRIPTEN AND PROJECT_IS_TOP_LEVEL)
   return()
 endif()
@@ -41,10 +44,6 @@ target_link_libraries(attacca_static INTERFACE "$<$<LINK_LANGUAGE:C>:${attacca_r
 
 if(WIN32)
   set_target_properties(attacca_shared PROPERTIES PREFIX "")
-endif()
-
-if(ATTACCA_BUILD_PROGRAM OR ATTACCA_BUILD_FUZZERS)
-  add_subdirectory(authoring)
 endif()
 
 if(BUILD_SHARED_LIBS)

@@ -12,7 +12,15 @@ import { Transport } from "./transport.js";
 
 const ofOnePlayer = new Set(["seek", "pop", "skip", "previous", "speed"]);
 
+/** Why nothing is to be heard, where the user might wonder. */
+function hintFor({ music, awaitsGesture }: Status): string {
+  if (awaitsGesture) return "";
+  if (music.paused) return "The music is paused. What you choose is heard when you press Play.";
+  return music.players.every((it) => !it.state && !it.requested_state) ? "Choose a state to start the music." : "";
+}
+
 function Banners({ status, lost, mishap }: { status: Status; lost: boolean; mishap: string }) {
+  const hint = hintFor(status);
   const warnings = status.report?.trim().split("\n") ?? [];
   return (
     <div class="banners" role="status">
@@ -34,6 +42,10 @@ function Banners({ status, lost, mishap }: { status: Status; lost: boolean; mish
       {status.recording && <p class="banner">Recording. Edits to the score wait until you stop.</p>}
       {status.audible === false && <p class="banner">There is no sound device. Everything else works.</p>}
       {status.awaitsGesture && <p class="banner invite">Click anywhere, or press a key, to start the music.</p>}
+      {status.playsElsewhere && (
+        <p class="banner">The music is playing in another tab. Reload this one to hear it here.</p>
+      )}
+      {hint && <p class="banner invite">{hint}</p>}
       {mishap && <p class="banner error">{mishap}</p>}
     </div>
   );
@@ -98,7 +110,7 @@ function Desk({ backend, model, status, lost }: { backend: Backend; model: Model
           workshop && (() => attempt(status.recording ? workshop.stopRecording() : workshop.record(start(music.state))))
         }
       />
-      <Banners status={status} lost={lost} mishap={mishap} />
+      <Banners status={{ ...status, music }} lost={lost} mishap={mishap} />
       <Controls contract={contract} music={music} held={held} choosePlayer={setFollowed} send={send} />
       <main>
         <Timeline

@@ -8,6 +8,14 @@ interface Props {
   send: (command: Command) => void;
 }
 
+/** Scrolls the panel alone. On a phone the page itself would move, from under the next tap. */
+function reveal(row: HTMLElement): void {
+  const panel = row.closest(".panel");
+  if (!panel) return;
+  const [box, frame] = [row.getBoundingClientRect(), panel.getBoundingClientRect()];
+  panel.scrollTop += Math.min(0, box.top - box.height - frame.top) + Math.max(0, box.bottom - frame.bottom);
+}
+
 /** States against stems. A cell holds the stem's level there, and the layers that can raise it. */
 export function Layers({ contract, state, active, send }: Props) {
   const conditions = new Map(contract.layers.map(({ id, when }) => [id, describeCondition(when, true) || "on"]));
@@ -27,7 +35,7 @@ export function Layers({ contract, state, active, send }: Props) {
           <tr
             key={name}
             class={name === state ? "current" : ""}
-            ref={(row) => void (name === state && row?.scrollIntoView({ block: "nearest" }))}
+            ref={(row) => void (name === state && row && reveal(row))}
           >
             <th>
               <button class="plain" onClick={() => send({ type: "state", name })}>

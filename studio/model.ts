@@ -86,6 +86,7 @@ export interface Status {
   refused?: boolean;
   audible?: boolean;
   awaitsGesture?: boolean;
+  playsElsewhere?: boolean;
   recording?: boolean;
   /** The length of the last recording. */
   take?: number;
@@ -125,6 +126,12 @@ export interface Backend {
 /** A table's own entry. A score may call a stem "constructor". */
 export function entry<T>(table: Record<string, T>, name: string): T | undefined {
   return Object.hasOwn(table, name) ? table[name] : undefined;
+}
+
+/** Music that waits for the browser to allow sound shows as paused. */
+export function awaiting(status: Status, awaitsGesture: boolean): Status {
+  const held = <T extends { paused: boolean }>(it: T) => ({ ...it, paused: it.paused || awaitsGesture });
+  return { ...status, music: { ...held(status.music), players: status.music.players.map(held) }, awaitsGesture };
 }
 
 export const sleep = (milliseconds: number) => new Promise((resolve) => setTimeout(resolve, milliseconds));

@@ -38,7 +38,7 @@ export function Moves({ contract, music, pushing, setPushing, choosePlayer, send
           </div>
         </section>
       )}
-      <section aria-label="Moves" class="parameters">
+      <section aria-label="Moves">
         <h2>Moves</h2>
         <div class="buttons">
           <button

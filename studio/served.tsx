@@ -2,7 +2,8 @@
 import { render } from "preact";
 
 import { App } from "./app.js";
-import type { Backend } from "./model.js";
+import { awaiting, type Backend, type Model, type Status } from "./model.js";
+import { Speaker } from "./speaker.js";
 
 async function ask<T>(path: string, body?: unknown): Promise<T> {
   const response = await fetch(path, body === undefined ? {} : { method: "POST", body: JSON.stringify(body) });
@@ -18,9 +19,17 @@ function tell(path: string, body: unknown): Promise<void> {
   return next;
 }
 
+let speaker: Speaker | undefined;
+async function status(): Promise<Status> {
+  const told = await ask<Status & { playsHere: boolean }>("status");
+  if (!told.playsHere) return told;
+  speaker ??= new Speaker((await ask<Model>("model")).rate);
+  return { ...awaiting(told, speaker.awaitsGesture), playsElsewhere: speaker.replaced };
+}
+
 const backend: Backend = {
   model: () => ask("model"),
-  status: () => ask("status"),
+  status,
   waveform: (file) => ask(`waveform?of=${encodeURIComponent(file)}`),
   send: (commands) => tell("send", commands),
   restart: (commands) => tell("restart", commands),

@@ -3,7 +3,7 @@ import { render } from "preact";
 
 import { Music } from "../bindings/web/index.js";
 import { App } from "./app.js";
-import { type Backend, entry, type Model } from "./model.js";
+import { awaiting, type Backend, entry, type Model } from "./model.js";
 
 const address = (id: string) => `data:text/javascript;base64,${document.getElementById(id)?.textContent}`;
 const held = (id: string) => fetch(address(id));
@@ -20,11 +20,7 @@ async function start(): Promise<Backend> {
   music.node.connect(context.destination);
   return {
     model: async () => model,
-    status: async () => {
-      const snapshot = await music.snapshot();
-      const awaitsGesture = context.state !== "running";
-      return { music: { ...snapshot, paused: snapshot.paused || awaitsGesture }, edition: 0, awaitsGesture };
-    },
+    status: async () => awaiting({ music: await music.snapshot(), edition: 0 }, context.state !== "running"),
     waveform: async (file) => entry(waveforms, file) ?? [],
     send: (commands) => music.send(...commands),
     restart: (commands) => music.restart(...commands),
@@ -32,7 +28,9 @@ async function start(): Promise<Backend> {
 }
 
 const root = document.body.appendChild(document.createElement("div"));
-start().then(
-  (backend) => render(<App backend={backend} />, root),
-  (error) => render(<p class="banner error">This browser cannot play the music. {String(error)}</p>, root),
-);
+start()
+  .finally(() => document.getElementById("loading")?.remove())
+  .then(
+    (backend) => render(<App backend={backend} />, root),
+    (error) => render(<p class="banner error">This browser cannot play the music. {String(error)}</p>, root),
+  );

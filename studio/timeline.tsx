@@ -72,7 +72,9 @@ function Grid({ segment, scale }: { segment: Segment; scale: Scale }) {
         (seconds, bar) =>
           bar % every(mostLines) === 0 && (
             <div key={bar} class="line bar" style={scale.at(seconds)}>
-              {bar % every(mostLabels) === 0 && <span>{bar + 1}</span>}
+              {bar % every(mostLabels) === 0 && (
+                <span class={bar % every(mostLabels / 4) === 0 ? "" : "minor"}>{bar + 1}</span>
+              )}
             </div>
           ),
       )}
@@ -153,7 +155,7 @@ export function Timeline({ backend, model, music, send, rehearse }: Props) {
             const db = 20 * Math.log10(entry(music.peaks, part.stem) ?? 0);
             return (
               <div key={part.stem} class={db > floorDb ? "lane heard" : "lane"}>
-                <div class="label" title={part.file}>
+                <div class="label" title={part.file.split("/").at(-1)}>
                   <span>
                     {part.stem} {part.variations > 1 && <span class="faint">×{part.variations}</span>}
                   </span>

@@ -46,7 +46,7 @@ export abstract class Commands {
    * Jumps within the segment, to a marker or a position such as "12.5 s" or "bar 5 beat 2". A position past the end
    * goes round a loop, and ends any other piece. With no player it acts on main.
    */
-  seek(position: string, player?: string): Promise<void> {
+  seek(position: string | number, player?: string): Promise<void> {
     return this.send({ type: "seek", name: position, player });
   }
 

@@ -14,4 +14,5 @@ export const command = {
   player: 48,
 };
 export const event = { bytes: 32, size: 0, type: 4, frame: 8, name: 16, bar: 20, beat: 24, player: 28 };
+export const output = { bytes: 12, bus: 0, samples: 4, right: 8 };
 // End of generated text.

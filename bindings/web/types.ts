@@ -29,6 +29,9 @@ export const commandTypes = {
   highpass: 26,
 };
 
+/** Those that cannot do without a value. */
+export const commandsWithValue: string[] = ["set", "key", "volume", "lowpass", "speed", "highpass"];
+
 export type EventType =
   | "state"
   | "segment"
@@ -46,7 +49,8 @@ export type EventType =
 /** As a line of a cue file. */
 export interface Command<Text = string> {
   type: keyof typeof commandTypes;
-  name?: Text;
+  /** For a seek, a number here or in `value` is seconds. */
+  name?: Text extends string ? string | number : Text;
   value?: number;
   /** Seconds. */
   fade?: number;
@@ -108,4 +112,6 @@ export interface Settings {
   cacheMegabytes?: number;
   /** Measures each stem's peak for the snapshot. */
   meters?: boolean;
+  /** Buses to give outputs of their own. Each is left out of its parent. */
+  buses?: string[];
 }

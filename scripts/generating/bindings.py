@@ -67,14 +67,17 @@ def typescript_layouts() -> str:
             end, widest = offsets[camel(field)] + size, max(widest, size)
         return f"export const {name} = {json.dumps({'bytes': end + -end % widest, **offsets})};\n"
 
-    return "".join(map(layout, STRUCTS[:3]))
+    return "".join(map(layout, [*STRUCTS[:3], "output"]))
 
 
 def typescript_types() -> str:
     numbers = {each.word: each.number for each in COMMANDS if not each.reads}
+    valued = [each.word for each in COMMANDS if any(it.field == "value" and not it.switch for it in each.arguments)]
     return (
         comment("Each command's attacca_command_type. Playing a file is left out, because the web has no files.")
         + f"export const commandTypes = {json.dumps(numbers)};\n\n"
+        + comment("Those that cannot do without a value.")
+        + f"export const commandsWithValue: string[] = {json.dumps(valued)};\n\n"
         + f"export type EventType = {' | '.join(map(json.dumps, EVENTS))};\n"
     )
 
@@ -83,6 +86,8 @@ def typescript_methods() -> str:
     def parameter(each: Argument) -> str:
         if each.optional:
             return each.name + {"text": "?: string", "number": " = 0", "flag": " = true"}[each.kind]
+        if each.names == "position":
+            return f"{each.name}: string | number"
         return f"{each.name}: {'string' if each.kind == 'text' else 'number'}"
 
     def method(command: Command) -> str:

@@ -84,7 +84,7 @@ attacca_result attacca_score_load_memory(const char* text, size_t size, const ch
     clear_outputs(score, report);
     return guarded({{"text", text}, {"path", path}, {"score", score}}, [&] {
         return opener_for(files).and_then([&](const OpenFile& open) {
-            return load_or_report(read_source(file_in_memory(bytes_at(text, size)), path, true), path, open,
+            return load_or_report(read_source(file_in_memory(bytes_at(text, size)), path, Holding::all), path, open,
                                   may_stream(files), score, report);
         });
     });

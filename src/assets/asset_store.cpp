@@ -247,8 +247,11 @@ bool AssetStore::expect(Asset& asset, std::int64_t frame, std::int64_t end) {
 bool AssetStore::work() {
     const std::scoped_lock lock{working_};
     chunks_.work();
-    queue_.work([](Page& page, const Asset& asset, std::size_t number) {
+    queue_.work([&](Page& page, const Asset& asset, std::size_t number) {
         if (page.overtaken.load(std::memory_order_relaxed)) return false;
+        const std::int64_t first = asset.start_of(number);
+        if (decoder_ != nullptr && asset.clip->format() != Format::raw)
+            return decoder_(*asset.clip, first, asset.start_of(number + 1) - first, page.memory);
         try {
             Decoders& decoders = *asset.decoders;
             decoders.workers.fill(*decoders.codec, decoders.wanted);

@@ -61,6 +61,11 @@ public:
     [[nodiscard]] ReadCounts counts() const { return {on_the_spot_, dropouts_, chunks_.failed_reads()}; }
     [[nodiscard]] std::size_t bytes_cached() const { return cache_.bytes_used() + chunks_.bytes_in_use(); }
 
+    // For a host whose worker shares the audio thread: it has pages decoded elsewhere. This is false until one has
+    // come.
+    using Decoder = bool (*)(const Clip& clip, std::int64_t first, std::int64_t frames, std::byte* into);
+    void decode_with(Decoder decoder) { decoder_ = decoder; }
+
     // [worker] Reads every chunk, and decodes every page, that is waiting. True if it has left files open.
     bool work();
 
@@ -90,6 +95,7 @@ private:
     WorkQueue<Page> queue_;
     ChunkStore chunks_;
     std::mutex working_;
+    Decoder decoder_ = nullptr;
 
     Dropout::Scratch scratch_{};
     bool waits_ = false;

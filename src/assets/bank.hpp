@@ -20,8 +20,16 @@ struct Bank {
     std::map<std::string, std::string> other_files;
 };
 
+// How much of a bank is read into memory as it opens.
+enum class Holding : std::uint8_t {
+    as_packed,
+    all,
+    // For a bank that comes over a network: all of a small one, and of any other a little to start with.
+    least,
+};
+
 bool is_bank(File& file);
-// Clips that stream keep the file open. With `whole`, none does.
-Result<Bank> read_bank(std::unique_ptr<File> file, bool whole);
+// Clips that stream keep the file open.
+Result<Bank> read_bank(std::unique_ptr<File> file, Holding holding);
 
 }  // namespace attacca

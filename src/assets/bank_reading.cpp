@@ -14,6 +14,7 @@ namespace {
 constexpr const char* damaged = "the bank is damaged, or could not be read; copy it or pack it again";
 // More than any encoder's delay, and any packet's frames.
 constexpr std::int64_t most_slack = 1 << 20;
+constexpr std::int64_t largest_small_bank = 2 << 20;
 
 Result<Buffer> read_index(File& file) {
     std::array<std::byte, bank_layout::header_size> bytes{};
@@ -98,6 +99,38 @@ LoadedClip hold(const std::shared_ptr<Clip>& clip, std::size_t chunks) {
     return clip;
 }
 
+struct Entry {
+    std::string path;
+    std::shared_ptr<Clip> clip;
+    // How many of its chunks are to be held.
+    std::size_t held = 0;
+
+    [[nodiscard]] std::int64_t size() const { return size_of_first(*clip, clip->chunks.size()); }
+};
+
+// The smallest pieces whole, which are the stingers, and the start of as many others as there is room for.
+void hold_least(std::vector<Entry>& entries) {
+    std::int64_t room_for_pieces = 1 << 20;
+    std::int64_t room_for_heads = 2 << 20;
+    std::ranges::stable_sort(entries, {}, &Entry::size);
+    for (Entry& entry : entries) {
+        room_for_pieces -= entry.size();
+        room_for_heads -= size_of_first(*entry.clip, 1);
+        entry.held = room_for_heads >= 0 ? 1 : 0;
+        if (room_for_pieces >= 0) entry.held = entry.clip->chunks.size();
+    }
+}
+
+LoadedClip load(const Entry& entry, Holding holding) {
+    const std::size_t held = std::min(entry.held, entry.clip->chunks.size());
+    if (held < entry.clip->chunks.size() || entry.clip->format() != Format::raw) return hold(entry.clip, held);
+    // Raw samples that stay in memory are mixed straight from there. They take at most three times the room.
+    if (entry.clip->facts.frames > entry.size()) return fail(damaged);
+    // Over a network, one large read is quicker than one for each chunk.
+    const LoadedClip source = holding == Holding::least ? hold(entry.clip, held) : entry.clip;
+    return source.and_then([](const auto& clip) { return decoded_whole(*clip); });
+}
+
 }  // namespace
 
 bool is_bank(File& file) {
@@ -105,7 +138,7 @@ bool is_bank(File& file) {
     return file.size() >= std::ssize(start) && file.read(0, start) && text_of(start) == bank_layout::magic;
 }
 
-Result<Bank> read_bank(std::unique_ptr<File> file, bool whole) {
+Result<Bank> read_bank(std::unique_ptr<File> file, Holding holding) {
     const auto bytes = read_index(*file);
     if (!bytes) return pass_on(bytes);
     const std::int64_t file_size = file->size();
@@ -124,6 +157,7 @@ Result<Bank> read_bank(std::unique_ptr<File> file, bool whole) {
         codecs.push_back(*codec);
     }
 
+    std::vector<Entry> entries;
     std::int64_t offset = bank_layout::header_size + std::ssize(bytes->bytes());
     for (std::int64_t left = index.number(4); left > 0 && index; --left) {
         const std::string path{index.text()};
@@ -134,17 +168,18 @@ Result<Bank> read_bank(std::unique_ptr<File> file, bool whole) {
             return fail(damaged);
         const auto clip = std::make_shared<Clip>(Clip{*facts, codecs[codec], {}, {}, {}, shared, offset});
         if (!read_chunks(index, *clip, file_size - offset)) return fail(damaged);
-        const std::int64_t size = size_of_first(*clip, clip->chunks.size());
-        offset += size;
-        // Raw samples that stay in memory are mixed straight from there. They take at most three times the room.
-        const bool stays = whole || held >= clip->chunks.size();
-        const bool unpacked = stays && clip->codec->format == Format::raw;
-        if (unpacked && facts->frames > size) return fail(damaged);
-        const LoadedClip ready = unpacked ? decoded_whole(*clip) : hold(clip, stays ? clip->chunks.size() : held);
-        if (!ready) return fail(damaged);
-        bank.clips[path] = shared_clip("bank:" + path, *ready);
+        offset += entries.emplace_back(path, clip, holding == Holding::as_packed ? held : SIZE_MAX).size();
     }
     if (!index || offset != file_size) return fail(damaged);
+    if (holding == Holding::least && file_size > largest_small_bank) hold_least(entries);
+    // It tries them all before it fails, so that a host which fetches what was missed can fetch it all at once.
+    bool whole = true;
+    for (const Entry& entry : entries) {
+        const LoadedClip clip = load(entry, holding);
+        if (clip) bank.clips[entry.path] = shared_clip("bank:" + entry.path, *clip);
+        whole = whole && clip;
+    }
+    if (!whole) return fail(damaged);
     return bank;
 }
 

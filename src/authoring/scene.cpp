@@ -133,7 +133,7 @@ std::function<Excerpt()> Scene::excerpt(double mark) const {
         Excerpt excerpt{{}, scene.rate, std::min(mark, double{before})};
         std::int64_t unwanted = 2 * scene.frame_at(mark - excerpt.mark);
         scene.render([&](std::span<const float> samples) {
-            const std::int64_t skipped = std::min(unwanted, std::ssize(samples));
+            const auto skipped = static_cast<std::ptrdiff_t>(std::min<std::int64_t>(unwanted, std::ssize(samples)));
             unwanted -= skipped;
             excerpt.samples.insert(excerpt.samples.end(), samples.begin() + skipped, samples.end());
         });

@@ -12,6 +12,7 @@ public:
     // With no score it is silent until one is registered or a file is played. `text` is the score's own.
     Engine(Settings settings, const std::shared_ptr<const Score>& score, const std::string& text = {});
 
+    [[nodiscard]] AssetStore& store() { return *store_; }
     [[nodiscard]] const Settings& settings() const { return settings_; }
     [[nodiscard]] const AssetStore& store() const { return *store_; }
     Controller& controller() { return controller_; }

@@ -1,16 +1,14 @@
 #include "engine/source.hpp"
 
-#include "assets/bank.hpp"
-
 namespace attacca {
 
-Result<ScoreSource> read_source(std::unique_ptr<File> file, const std::string& path, bool whole) {
+Result<ScoreSource> read_source(std::unique_ptr<File> file, const std::string& path, Holding holding) {
     if (!is_bank(*file)) {
         auto text = read_text(*file);
         if (!text) return fail("cannot read the score: " + text.error().message);
         return ScoreSource{path, std::move(*text)};
     }
-    return read_bank(std::move(file), whole).transform([&](Bank bank) {
+    return read_bank(std::move(file), holding).transform([&](Bank bank) {
         return ScoreSource{path, std::move(bank.score), std::move(bank.clips), std::move(bank.other_files), true};
     });
 }

@@ -13,7 +13,7 @@ for (const line of readFileSync(cues, "utf8").trim().split("\n")) {
 const samples = new Float32Array(2 * frames);
 const sides = [new Float32Array(125), new Float32Array(125)];
 for (let first = 0; first < frames; first += 125) {
-  core.render(...sides);
+  core.render([sides]);
   sides.forEach((side, channel) => side.forEach((sample, frame) => (samples[2 * (first + frame) + channel] = sample)));
 }
 process.stdout.write(new Uint8Array(samples.buffer));

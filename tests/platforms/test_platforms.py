@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -110,8 +111,13 @@ def test_samples_and_events_are_those_of_linux(program, music, platform, wine):
 
 
 def test_the_library_tests_pass_on_arm64():
-    done = run(*QEMU, ROOT / "build/arm64/bin/attacca_tests", "--gtest_brief=1", "--gtest_filter=-*FourBillion*")
-    assert b"PASSED" in done.stdout
+    def shard(index):
+        settings = {"ATTACCA_ROUNDS": "6", "GTEST_TOTAL_SHARDS": "2", "GTEST_SHARD_INDEX": index}
+        words = ["--gtest_brief=1", "--gtest_filter=-*FourBillion*"]
+        return run(*QEMU, ROOT / "build/arm64/bin/attacca_tests", *words, **settings).stdout
+
+    with ThreadPoolExecutor() as pool:
+        assert all(b"PASSED" in printed for printed in pool.map(shard, "01"))
 
 
 @pytest.mark.parametrize("music", ["wav"], indirect=True)

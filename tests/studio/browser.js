@@ -6,17 +6,31 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 import { chromium } from "playwright-core";
+// Later versions send a command that Debian's Firefox does not have yet.
+import { firefox } from "playwright-for-firefox";
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
 export const program = join(root, "build", process.env.ATTACCA_BUILD ?? "release", "bin/attacca");
 export const rate = 48000;
 export const bar = rate;
 
-export const launch = (...args) =>
-  chromium.launch({
-    executablePath: "/usr/bin/chromium",
-    args: ["--disable-background-networking", "--disable-component-update", "--disable-quic", ...args],
-  });
+export const inFirefox = process.env.ATTACCA_BROWSER === "firefox";
+
+export const launch = () =>
+  inFirefox
+    ? firefox.launch({
+        channel: "moz-firefox",
+        executablePath: "/usr/bin/firefox-esr",
+      })
+    : chromium.launch({
+        executablePath: "/usr/bin/chromium",
+        args: [
+          "--disable-background-networking",
+          "--disable-component-update",
+          "--disable-quic",
+          "--autoplay-policy=document-user-activation-required",
+        ],
+      });
 
 /** Four bars at 240 BPM of a steady level in each channel, so that a sample says what is playing. */
 export function steadyWav(left, right) {
@@ -60,8 +74,8 @@ export function project(test) {
   return folder;
 }
 
-export async function startStudio(path, environment) {
-  const studio = spawn(program, ["studio", path, "--no-browser"], {
+export async function startStudio(path, environment, command = program) {
+  const studio = spawn(command, ["studio", path, "--no-browser"], {
     env: { ...process.env, ...environment },
     stdio: ["ignore", "pipe", "inherit"],
   });

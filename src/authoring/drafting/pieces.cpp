@@ -98,7 +98,7 @@ std::vector<Passage> as_sections(const Sounds& sounds, const Words& shared) {
     std::set<std::string> lenders;
     for (auto& [name, section] : sections) {
         for (const auto& [other_name, other] : sections) {
-            const auto has = [&section = section](const StemDraft& stem) {
+            const auto has = [&section](const StemDraft& stem) {
                 return std::ranges::count(section.stems, stem.name, &StemDraft::name) > 0;
             };
             const bool covers = other_name.empty() || other_name == "all" ||
