@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include <print>
+#include <thread>
 
 #include "audition.hpp"
 #include "embedded.hpp"

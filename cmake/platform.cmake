@@ -41,7 +41,7 @@ endif()
 
 # Little optimisation, for code that is not in a hurry when it runs: it is smaller, and builds sooner.
 if(gnu_flags)
-  set(attacca_unhurried $<$<CONFIG:Release>:-O1>)
+  set(attacca_unhurried $<$<CONFIG:Release>:-O1> $<$<CONFIG:Checked>:-O0>)
   set(attacca_no_warnings -w)
   set(attacca_test_options -O0 -Wno-conversion)
 endif()

@@ -45,7 +45,7 @@ private:
     }
 
     char peek() {
-        while (!rest_.empty() && std::string_view{" \t\r\n;"}.find(rest_.front()) != std::string_view::npos) {
+        while (!rest_.empty() && std::string_view{" \t\r\n;"}.contains(rest_.front())) {
             if (take() == ';') rest_.remove_prefix(std::min(rest_.find('\n'), rest_.size()));
         }
         return rest_.empty() ? '\0' : rest_.front();

@@ -148,7 +148,7 @@ Result<std::string> read_text(File& file) {
 std::string path_beside(std::string_view owner, std::string_view path) {
     std::string result{path};
     std::ranges::replace(result, '\\', '/');
-    const bool absolute = result.starts_with('/') || result.find(":/") != std::string::npos;
+    const bool absolute = result.starts_with('/') || result.contains(":/");
     const std::size_t folder_end = owner.find_last_of("/\\");
     if (absolute || folder_end == std::string_view::npos) return result;
     return std::string{owner.substr(0, folder_end + 1)} + result;

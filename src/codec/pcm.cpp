@@ -115,10 +115,9 @@ private:
         const auto frames = std::min<std::int64_t>(static_cast<std::int64_t>(packets * RawLayout::packet_frames),
                                                    info_.frames - frame_);
         const Bytes bytes = batch_.bytes().first(static_cast<std::size_t>(frames) * contents_.frame_bytes);
+        if (lost_) return fail(unreadable);
         Result<> read;
-        if (lost_) {
-            read = fail(unreadable);
-        } else if (layout_.width == 2) {
+        if (layout_.width == 2) {
             if (sf_readf_short(sound_.get(), batch_.as<short>(), frames) != frames) read = fail(unreadable);
         } else if (!as_it_is_) {
             read = read_converted(frames);

@@ -92,7 +92,7 @@ const std::string* Build::other_file(const Value& path) {
 std::optional<Duration> Build::duration(const Value& value) {
     const auto read = value.duration();
     if (read && read->musical()) counted.push_back(value);
-    if (read && read->amount >= 100 && value.is(Node::Kind::number) && value.key().find("fade") != std::string::npos) {
+    if (read && read->amount >= 100 && value.is(Node::Kind::number) && value.key().contains("fade")) {
         value.warning(std::format(R"(a bare number is seconds; for milliseconds write "{:g} ms")", read->amount));
     }
     return read;

@@ -75,12 +75,12 @@ bool holds_tables(const Node& node) {
 
 // The TOML library's own words seldom name the cause of the commonest slips.
 std::string hint_for(std::string_view text, Place place) {
-    if (text.find('\0') != std::string_view::npos) return "; save the score as UTF-8 text";
+    if (text.contains('\0')) return "; save the score as UTF-8 text";
     const auto lines = split(text, '\n');
     const auto number = static_cast<std::size_t>(place.line);
     if (number < 1 || number > lines.size()) return "";
     const std::string_view line = lines[number - 1];
-    const auto has = [&](std::string_view part) { return line.find(part) != std::string_view::npos; };
+    const auto has = [&](std::string_view part) { return line.contains(part); };
     if (has("\u201c") || has("\u201d") || has("\u2018")) return "; use straight quotes (\"), not curly ones";
     if (has("\u2212") || has("\u2013")) return "; use a plain hyphen (-) for a minus sign";
     if (has("\u00a0")) return "; the line holds a non-breaking space";

@@ -3,7 +3,7 @@
 namespace attacca {
 
 Result<std::shared_ptr<const Score>> score_of_file(const std::string& path, std::shared_ptr<const Clip> clip) {
-    const auto score = std::make_shared<Score>();
+    auto score = std::make_shared<Score>();
     const std::string name = std::string{loose_prefix} + path;
     score->loose = true;
     const SegmentId id = score->segments.declare(name);

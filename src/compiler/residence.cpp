@@ -100,7 +100,7 @@ Result<std::shared_ptr<const Score>> with_all_in_memory(const std::shared_ptr<co
     if (std::ranges::none_of(score->recordings.all(),
                              [](const Recording& each) { return each.clip->loose != nullptr; }))
         return score;
-    const auto whole = std::make_shared<Score>(*score);
+    auto whole = std::make_shared<Score>(*score);
     for (const ClipId id : score->recordings.ids()) {
         const LoadedClip clip = held_whole(score->recordings[id].clip);
         if (!clip) return fail(cannot_play(*score, id, clip.error()));

@@ -44,10 +44,19 @@ HWY_INLINE void apply_gain(float* out, const Sample* source, std::size_t frames,
         const Vector slope = hn::Set(tag, gain.slope);
         const Vector stride = hn::Set(tag, static_cast<float>(lanes) / 2);
         Vector frame = hn::Add(load(frame_of_lane.data()), hn::Set(tag, static_cast<float>(gain.first)));
+        const auto apply = [&](std::size_t place, Vector level) HWY_ATTR {
+            const Vector scaled = hn::Mul(load(source + place), level);
+            hn::StoreU(Adding ? hn::Add(load(out + place), scaled) : scaled, tag, out + place);
+        };
+        // Narrow vectors, as in WebAssembly, are bound by arithmetic, and most stems are not fading.
+        for (; gain.slope == 0 && at + partial_sums <= samples; at += partial_sums) {
+            prefetch<CacheLevel::second>(reinterpret_cast<const char*>(source + at) + prefetch_bytes);
+            ATTACCA_UNROLL
+            for (std::size_t part = 0; part < partial_sums; part += lanes) apply(at + part, base);
+        }
         for (; at + lanes <= samples; at += lanes) {
             prefetch<CacheLevel::second>(reinterpret_cast<const char*>(source + at) + prefetch_bytes);
-            const Vector scaled = hn::Mul(load(source + at), hn::Add(base, hn::Mul(slope, frame)));
-            hn::StoreU(Adding ? hn::Add(load(out + at), scaled) : scaled, tag, out + at);
+            apply(at, hn::Add(base, hn::Mul(slope, frame)));
             frame = hn::Add(frame, stride);
         }
     }

@@ -47,7 +47,7 @@ public:
 private:
     Result<SharedBinding> load_file(const std::string& state);
     Result<std::vector<std::string>> restore(Cue cue);
-    Result<std::unique_ptr<Letter>> write_letter(Link& link, Cue cue, const SharedBinding& file);
+    Result<std::unique_ptr<Letter>> write_letter(Link& link, Cue cue, const SharedBinding& loaded);
 
     Link& link_;
     Binder& binder_;

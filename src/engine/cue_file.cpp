@@ -164,7 +164,7 @@ private:
 std::vector<Cue> parse_cues(std::string_view text, const Score& score, Clock clock, Diagnostics& diagnostics) {
     constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
     if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
-    if (text.find('\0') != std::string_view::npos) {
+    if (text.contains('\0')) {
         diagnostics.error({1, 1}, "this is not UTF-8 text; save the cue file as UTF-8");
         return {};
     }

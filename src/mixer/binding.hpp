@@ -37,7 +37,7 @@ class Binder {
 public:
     Binder(Clock clock, AssetStore& store) : clock_(clock), store_(store) {}
 
-    std::shared_ptr<const Binding> bind(std::shared_ptr<const Score> score);
+    std::shared_ptr<const Binding> bind(std::shared_ptr<const Score> shared);
     // Has a bus keep what the game has set it to, even through scores that lack it.
     void keep(const std::shared_ptr<BusChannel>& bus);
     // Makes the filters for playing at any speed, now and for each score to come.

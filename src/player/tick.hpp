@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 #include "base/fixed_vector.hpp"
+#include "base/id.hpp"
 #include "commands/event.hpp"
 #include "time/fader.hpp"
 

@@ -276,7 +276,7 @@ attacca::v1::Score Rig::compile(const std::string& text, bool streams) {
 std::string Rig::complaints(const std::string& text) {
     attacca::v1::Report report;
     const auto score = attacca::v1::Score::from_text(text, "score.toml", files(), &report);
-    EXPECT_EQ(static_cast<bool>(score), std::string{report->text}.find(": error: ") == std::string::npos);
+    EXPECT_EQ(static_cast<bool>(score), !std::string{report->text}.contains(": error: "));
     return report->text;
 }
 

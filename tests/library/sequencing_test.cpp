@@ -19,7 +19,7 @@ protected:
         std::string score = "tempo = 120\nstart = 'a'\n" + rest + "\n";
         for (int number = 1; number <= 5; ++number) {
             write(std::format("{}.wav", number), steady(piece, left, static_cast<float>(number) / 16));
-            if (rest.find(std::format("[segments.p{}]", number)) == std::string::npos) {
+            if (!rest.contains(std::format("[segments.p{}]", number))) {
                 score += std::format("[segments.p{0}]\nfile = '{0}.wav'\n", number);
             }
         }

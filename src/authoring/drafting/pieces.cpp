@@ -103,7 +103,7 @@ std::vector<Passage> as_sections(const Sounds& sounds, const Words& shared) {
             };
             const bool covers = other_name.empty() || other_name == "all" ||
                                 (other_name.size() > 1 && !name.empty() && other_name.size() <= 4 &&
-                                 std::ranges::is_sorted(other_name) && other_name.find(name[0]) != std::string::npos);
+                                 std::ranges::is_sorted(other_name) && other_name.contains(name[0]));
             if (!covers || lenders.contains(name) || std::ranges::any_of(other.stems, has)) continue;
             section.stems.insert(section.stems.end(), other.stems.begin(), other.stems.end());
             lenders.insert(other_name);

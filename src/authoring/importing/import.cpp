@@ -30,7 +30,7 @@ Result<Draft> import_text(std::string_view text, const std::string& source, cons
         return fail_at(source, "it is a binary resource; save it from Godot as .tres");
     const std::size_t first = text.find_first_of("<[");
     const bool is_xml = first != std::string_view::npos && text[first] == '<';
-    if (!is_xml && text.find("[gd_") == std::string_view::npos)
+    if (!is_xml && !text.contains("[gd_"))
         return fail_at(source, "it is neither a Godot text resource nor an OAML .defs file");
     Import import{source, path};
     if (const Result<> done = is_xml ? import_oaml(text, import) : import_godot(text, import); !done)
