@@ -6,7 +6,7 @@ import { relative } from "node:path";
 import { serve } from "../tests/platforms/site.js";
 import { launch, root } from "../tests/studio/browser.js";
 
-const seconds = 20;
+const seconds = 10;
 const [audible, ...paths] = process.argv.slice(2);
 const site = await serve(root, { delay: 30, bytesPerSecond: 50e6 / 8 });
 const browser = await launch();

@@ -1,6 +1,6 @@
 // What the program needs of Node.js, as an Emscripten library. All of it runs on the main thread.
 addToLibrary({
-  $studio: { server: null, requests: [], takers: [], responses: {}, count: 0 },
+  $studio: { server: null, requests: [], takers: [], responses: null, count: 0 },
 
   $joinProcess__deps: ["raise"],
   $joinProcess__postset: "if (!ENVIRONMENT_IS_PTHREAD) joinProcess();",
@@ -16,7 +16,7 @@ addToLibrary({
   node_open_in_browser__sig: "vp",
   node_open_in_browser: (address) => {
     const opener = { darwin: "open", win32: "explorer" }[process.platform] ?? "xdg-open";
-    const child = require("node:child_process").spawn(opener, [UTF8ToString(address)], {
+    const child = process.getBuiltinModule("node:child_process").spawn(opener, [UTF8ToString(address)], {
       stdio: "ignore",
       detached: true,
     });
@@ -28,8 +28,9 @@ addToLibrary({
   node_listen__async: true,
   node_listen__sig: "ipipp",
   node_listen: (address, port, headers, largest) => {
+    studio.responses = new Map();
     const always = Object.entries(JSON.parse(UTF8ToString(headers)));
-    studio.server = require("node:http").createServer((request, response) => {
+    studio.server = process.getBuiltinModule("node:http").createServer((request, response) => {
       response.setHeaders(new Map(always));
       let body = "";
       request.setEncoding("utf8").on("data", (more) => (body += more).length > largest && request.destroy());
@@ -39,7 +40,7 @@ addToLibrary({
         const { host = "", origin = "", "sec-fetch-site": site = "" } = request.headers;
         const argument = request.method === "POST" ? body : (url.searchParams.get("of") ?? "");
         const id = ++studio.count;
-        studio.responses[id] = response;
+        studio.responses.set(id, response);
         const text = JSON.stringify({ id, method: request.method, path: url.pathname, argument, host, origin, site });
         if (studio.takers.length > 0) studio.takers.shift()(text);
         else studio.requests.push(text);
@@ -67,8 +68,11 @@ addToLibrary({
   node_reply__proxy: "sync",
   node_reply__sig: "viippp",
   node_reply: (id, status, type, body, size) => {
-    studio.responses[id].writeHead(status, { "Content-Type": UTF8ToString(type) }).end(HEAPU8.slice(body, body + size));
-    delete studio.responses[id];
+    studio.responses
+      .get(id)
+      .writeHead(status, { "Content-Type": UTF8ToString(type) })
+      .end(HEAPU8.slice(body, body + size));
+    studio.responses.delete(id);
   },
 
   node_stop_listening__deps: ["$studio"],
