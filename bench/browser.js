@@ -1,5 +1,5 @@
 // browser.js AUDIBLE FILE... plays a bank with Attacca, or stems with Web Audio's own nodes, in Chromium.
-// It prints the seconds to the first sound, and the MB and the CPU, in µs a second, that playing adds to the page.
+// It prints the seconds to the first sound, and the MB that playing adds to the page.
 import { readFileSync } from "node:fs";
 import { relative } from "node:path";
 
@@ -15,18 +15,11 @@ await page.goto(`${site.address}bench/blank.html`);
 await page.mouse.click(10, 10);
 
 const session = await browser.newBrowserCDPSession();
-async function usage() {
-  const { processInfo } = await session.send("SystemInfo.getProcessInfo");
-  const sum = (of) => processInfo.filter(({ type }) => type === "renderer").reduce((total, it) => total + of(it), 0);
-  const megabytes = ({ id }) => /RssAnon:\s*(\d+)/.exec(readFileSync(`/proc/${id}/status`, "utf8"))[1] / 1024;
-  return { megabytes: sum(megabytes), cpu: sum(({ cpuTime }) => cpuTime) };
-}
-
-async function costOfPlaying() {
-  const before = await usage();
+async function megabytesAfterPlaying() {
   await page.waitForTimeout(1000 * seconds);
-  const after = await usage();
-  return { megabytes: after.megabytes, cpu: (1e6 * (after.cpu - before.cpu)) / seconds };
+  const { processInfo } = await session.send("SystemInfo.getProcessInfo");
+  const megabytes = ({ id }) => /RssAnon:\s*(\d+)/.exec(readFileSync(`/proc/${id}/status`, "utf8"))[1] / 1024;
+  return processInfo.filter(({ type }) => type === "renderer").reduce((total, it) => total + megabytes(it), 0);
 }
 
 await page.evaluate(() => {
@@ -35,7 +28,7 @@ await page.evaluate(() => {
   hum.connect(context.destination);
   hum.start();
 });
-const idle = await costOfPlaying();
+const idle = await megabytesAfterPlaying();
 const wait = await page.evaluate(
   async ([audible, addresses]) => {
     const began = performance.now();
@@ -56,7 +49,6 @@ const wait = await page.evaluate(
   },
   [+audible, paths.map((path) => `/${relative(root, path)}`)],
 );
-const playing = await costOfPlaying();
-console.log(wait, playing.megabytes - idle.megabytes, playing.cpu - idle.cpu);
+console.log(wait, (await megabytesAfterPlaying()) - idle);
 await browser.close();
 site.close();

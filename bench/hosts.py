@@ -79,7 +79,7 @@ def bindings(runs: int) -> None:
 
 
 def browser() -> None:
-    heading("In a browser", "Workload", "Player", "Seconds to the first sound", "MB", "CPU, µs a second", texts=2)
+    heading("In a browser", "Workload", "Player", "Seconds to the first sound", "MB", texts=2)
     for workload in WORKLOADS[3], LONG[0]:
         for player, files in {"Attacca": [workload.bank()], "`decodeAudioData` and gains": workload.files()}.items():
             wait, *costs = map(float, output("node", ROOT / "bench/browser.js", workload.audible, *files).split())

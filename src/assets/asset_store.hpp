@@ -23,7 +23,8 @@ struct ReadCounts {
 // The audio thread does all the book-keeping. The worker only fills the pages that it is handed.
 class AssetStore {
 public:
-    explicit AssetStore(std::size_t cache_bytes) : cache_(cache_bytes) {}
+    explicit AssetStore(std::size_t cache_bytes, PageCache::Keeps keeps = PageCache::Keeps::what_comes_round)
+        : cache_(cache_bytes, keeps) {}
 
     // [any thread] An asset for each clip, which is the one that the store has if it has that audio.
     // `streams` is how many of them may be decoding at once without evicting each other's pages, and `standing_by`

@@ -23,7 +23,7 @@ Page* PageCache::take(Asset& asset, double now) {
     if (now - asset.last_used > stale_seconds) asset.pages_claimed = 0;
     const ClipFacts& facts = asset.clip->facts;
     const bool has_come_round = ++asset.pages_claimed > asset.pages.size();
-    if (!asset.cached) {
+    if (!asset.cached && keeps_ == Keeps::what_comes_round) {
         if (facts.frames > short_seconds * facts.rate && !has_come_round) return nullptr;
         if (promised_ + asset.pages.size() > budget_) return nullptr;
         promised_ += asset.pages.size();

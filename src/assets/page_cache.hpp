@@ -12,7 +12,10 @@ namespace attacca {
 // All but `reserve` and `work` is for the audio thread.
 class PageCache {
 public:
-    explicit PageCache(std::size_t bytes) : budget_(bytes / Page::bytes) {}
+    // An audit plays the same few seconds of each file again and again, so it keeps any page that there is room for.
+    enum class Keeps : std::uint8_t { what_comes_round, every_page };
+
+    PageCache(std::size_t bytes, Keeps keeps) : budget_(bytes / Page::bytes), keeps_(keeps) {}
 
     // [one thread at a time] The store's assets have this many pages in all.
     void reserve(std::size_t pages);
@@ -34,6 +37,7 @@ public:
 
 private:
     const std::size_t budget_;
+    const Keeps keeps_;
     SlotPool<Page> pool_;
     std::size_t promised_ = 0;
     std::size_t in_use_ = 0;

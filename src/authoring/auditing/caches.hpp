@@ -15,11 +15,11 @@ public:
     explicit Caches(const Score& score) : score_(score) {}
 
     std::shared_ptr<AssetStore> own() {
-        constexpr std::size_t bytes_in_all = std::size_t{256} << 20;
+        constexpr std::size_t bytes_in_all = std::size_t{192} << 20;
         const std::scoped_lock lock{lock_};
         auto& [store, assets] = stores_[std::this_thread::get_id()];
         if (!store) {
-            store = std::make_shared<AssetStore>(bytes_in_all / worker_count());
+            store = std::make_shared<AssetStore>(bytes_in_all / worker_count(), PageCache::Keeps::every_page);
             assets = acquire_assets(*store, score_);
         }
         return store;
