@@ -38,6 +38,16 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
+# Godot's editor does not run on a phone.
+set(attacca_godot_tools FALSE)
+if(ATTACCA_BUILD_GODOT AND NOT (ATTACCA_PERMISSIVE OR ANDROID OR IOS))
+  set(attacca_godot_tools TRUE)
+endif()
+set(attacca_tools FALSE)
+if(ATTACCA_BUILD_PROGRAM OR attacca_godot_tools)
+  set(attacca_tools TRUE)
+endif()
+
 include(GNUInstallDirs)
 include(cmake/platform.cmake)
 include(cmake/dependencies.cmake)

@@ -11,7 +11,7 @@ attacca_embed(${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp schema=${PROJECT_SO
               ${demo_files} ${studio_files} ${web_files})
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/(system|device|listener)_[a-z]+.cpp$")
+list(FILTER sources EXCLUDE REGEX "/(system|device|listener|browser)_[a-z]+.cpp$")
 add_executable(attacca_program ${sources} system_${attacca_system}.cpp ${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp)
 set_target_properties(attacca_program PROPERTIES OUTPUT_NAME attacca)
 target_include_directories(attacca_program PRIVATE .)
@@ -21,7 +21,7 @@ attacca_compile_by_folder(attacca_program)
 target_link_libraries(attacca_program PRIVATE attacca_authoring attacca_objects ${attacca_program_libraries})
 attacca_uses(attacca_program PRIVATE cli11)
 if(EMSCRIPTEN)
-  target_sources(attacca_program PRIVATE device_node.cpp listener_node.cpp)
+  target_sources(attacca_program PRIVATE browser_node.cpp device_page.cpp listener_node.cpp)
   # main() has a thread of its own, so that it can wait while Node's main thread reads files and takes requests.
   target_link_options(attacca_program PRIVATE -sENVIRONMENT=node -sNODERAWFS -sPROXY_TO_PTHREAD -sEXIT_RUNTIME -sEXECUTABLE
                       -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=8MB -sDEFAULT_PTHREAD_STACK_SIZE=2MB

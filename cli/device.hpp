@@ -11,7 +11,7 @@ struct NoDevice : Failure {
     using Failure::Failure;
 };
 
-// device_sdl.cpp and device_node.cpp each define all but `bow_out`.
+// device_sdl.cpp and device_page.cpp each define it.
 //
 // A sound device, pulling from an engine for as long as it lives.
 class Device {

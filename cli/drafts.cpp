@@ -2,36 +2,17 @@
 #include <format>
 #include <print>
 
+#include "draft_files.hpp"
 #include "embedded.hpp"
 #include "session.hpp"
-#include "staged_file.hpp"
 #include "terminal.hpp"
 #include "tools.hpp"
 
 namespace cli {
 namespace {
 
-namespace fs = std::filesystem;
-
-void refuse_to_overwrite(const std::string& path) {
-    std::error_code ignored;
-    if (fs::exists(fs::symlink_status(native_path(path), ignored)))
-        throw Failure{std::format("'{}' exists, and is left as it is; move it away to get a new one", path)};
-}
-
-void write_schema(const std::string& path) {
-    StagedFile file{path};
-    file.write(embedded_files().at("schema"));
-    file.commit();
-}
-
 void deliver(const attacca::authoring::Draft& draft, const std::string& path) {
-    StagedFile file{path};
-    file.write(draft.text);
-    refuse_to_overwrite(path);
-    file.commit();
-    const fs::path schema = native_path(path).parent_path() / attacca::authoring::schema_file;
-    if (std::error_code ignored; !fs::exists(fs::symlink_status(schema, ignored))) write_schema(utf8_path(schema));
+    write_draft(draft, path);
     for (const std::string& line : draft.summary) std::println("{}", printable(line));
     for (const std::string& line : draft.caveats) std::println(stderr, "attacca: warning: {}", printable(line));
     std::print(stderr, "{}", printable(draft.diagnostics));

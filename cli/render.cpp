@@ -26,12 +26,13 @@ std::string line_for(const attacca_event& event) {
 }
 
 // False if all of it was silent.
-bool render_all(const Options& options, Session& session, AudioWriter& audio, StagedFile* events, std::int64_t length) {
+bool render_all(const Options& options, Session& session, AudioWriter& audio, StagedFile* events, bool (*gives_up)()) {
+    const std::int64_t length = session.length();
     ProgressBar progress;
     bool heard = false;
     std::vector<float> samples(2 * frames_in_write);
     for (std::int64_t first = 0; first < length; first += frames_in_write) {
-        if (interrupted()) throw Failure{"interrupted; nothing was written"};
+        if (gives_up()) throw Failure{"interrupted; nothing was written"};
         const std::int64_t last = std::min(length, first + frames_in_write);
         const auto part = [&](std::int64_t from, std::int64_t to) {
             return std::span{samples}.subspan(static_cast<std::size_t>(2 * (from - first)),
@@ -75,7 +76,8 @@ std::string rendered_wav(Options options, std::shared_ptr<const attacca::Score> 
     Session session{options, ATTACCA_NO_THREAD | ATTACCA_STREAM, std::move(score)};
     const fs::path path = scratch.folder / "take.wav";
     AudioWriter audio{utf8_path(path), options.rate, session.length()};
-    render_all(options, session, audio, nullptr, session.length());
+    // The editor that may hold the studio keeps Ctrl-C for itself.
+    render_all(options, session, audio, nullptr, [] { return false; });
     audio.commit();
     std::string bytes(static_cast<std::size_t>(fs::file_size(path)), '\0');
     if (!std::ifstream{path, std::ios::binary}.read(bytes.data(), std::ssize(bytes)))
@@ -102,7 +104,7 @@ void render(const Options& options) {
     AudioWriter audio{options.output, options.rate, length};
     std::optional<StagedFile> events;
     if (!options.events.empty()) events.emplace(options.events);
-    const bool heard = render_all(options, session, audio, events ? &*events : nullptr, length);
+    const bool heard = render_all(options, session, audio, events ? &*events : nullptr, interrupted);
     if (events) events->finish();
     audio.commit();
     if (events) events->commit();

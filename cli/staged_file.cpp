@@ -37,6 +37,7 @@ StagedFile::StagedFile(const std::string& path) : name_(path), target_(native_pa
         file_ = open_for_writing(temporary_, true);
     }
     if (file_ == nullptr) fail_with_errno();
+    std::setvbuf(file_, buffer_.data(), _IOFBF, buffer_.size());
     if (fs::is_regular_file(existing)) fs::permissions(temporary_, existing.permissions(), ignored);
 }
 

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace cli {
 
@@ -34,6 +35,8 @@ private:
     std::string name_;
     std::filesystem::path target_;
     std::filesystem::path temporary_;
+    // Under Node.js each write passes to another thread.
+    std::vector<char> buffer_ = std::vector<char>(1 << 18);
     std::FILE* file_ = stdout;
 };
 

@@ -28,11 +28,15 @@ if(NOT ATTACCA_PERMISSIVE)
     SOURCE URL https://www.mpg123.de/download/mpg123-1.32.10.tar.bz2 SOURCE_SUBDIR ports/cmake
            URL_HASH SHA256=87b2c17fe0c979d3ef38eeceff6362b35b28ac8589fbf1854b5be75c9ab6557c
     BUILDS libmpg123 INCLUDE src/include OPTIONS BUILD_LIBOUT123=OFF BUILD_PROGRAMS=OFF)
-  # Only the program encodes with it.
+  # Only the tools encode with it. It looks for the codecs' libraries by itself.
+  if(ATTACCA_STANDALONE)
+    set(attacca_sndfile_options CMAKE_FIND_LIBRARY_SUFFIXES=${CMAKE_STATIC_LIBRARY_SUFFIX})
+  endif()
   attacca_dependency(libsndfile PACKAGE SndFile TARGET SndFile::sndfile MODULE sndfile
     SOURCE GIT_REPOSITORY ${github}/libsndfile/libsndfile GIT_TAG 1.2.2
-    BUILDS sndfile OPTIONS ENABLE_EXTERNAL_LIBS=${ATTACCA_BUILD_PROGRAM} ENABLE_MPEG=OFF ENABLE_CPACK=OFF
-                           ENABLE_PACKAGE_CONFIG=OFF BUILD_PROGRAMS=OFF BUILD_EXAMPLES=OFF INSTALL_MANPAGES=OFF)
+    BUILDS sndfile OPTIONS ENABLE_EXTERNAL_LIBS=${attacca_tools} ENABLE_MPEG=OFF ENABLE_CPACK=OFF
+                           ENABLE_PACKAGE_CONFIG=OFF BUILD_PROGRAMS=OFF BUILD_EXAMPLES=OFF INSTALL_MANPAGES=OFF
+                           ${attacca_sndfile_options})
   list(PREPEND attacca_linked libsndfile mpg123)
 endif()
 
@@ -52,7 +56,7 @@ attacca_dependency(xxhash PACKAGE xxHash TARGET xxHash::xxhash MODULE libxxhash
 attacca_dependency(fast-float PACKAGE FastFloat TARGET FastFloat::fast_float HEADER fast_float/fast_float.h
   SOURCE GIT_REPOSITORY ${github}/fastfloat/fast_float GIT_TAG v8.0.0 INCLUDE include)
 
-if(ATTACCA_BUILD_PROGRAM OR ATTACCA_BUILD_FUZZERS)
+if(attacca_tools OR ATTACCA_BUILD_FUZZERS)
   attacca_dependency(libebur128 PACKAGE ebur128 TARGET ebur128::ebur128 MODULE libebur128
     SOURCE GIT_REPOSITORY ${github}/jiixyj/libebur128 GIT_TAG v1.2.6 BUILDS ebur128 INCLUDE ebur128)
   attacca_dependency(kissfft MODULE kissfft-float HEADER kiss_fftr.h LIBRARY kissfft-float
@@ -67,7 +71,7 @@ if(ATTACCA_BUILD_PROGRAM)
   attacca_dependency(cli11 PACKAGE CLI11 TARGET CLI11::CLI11 MODULE CLI11
     SOURCE GIT_REPOSITORY ${github}/CLIUtils/CLI11 GIT_TAG v2.4.1 INCLUDE include)
 endif()
-if(ATTACCA_BUILD_PROGRAM AND NOT EMSCRIPTEN)
+if(attacca_tools AND NOT EMSCRIPTEN)
   # Debian's header has the declarations alone, so its library is linked.
   attacca_dependency(cpp-httplib PACKAGE httplib TARGET httplib::httplib MODULE cpp-httplib LIBRARY cpp-httplib
     SOURCE GIT_REPOSITORY ${github}/yhirose/cpp-httplib GIT_TAG v0.18.7)

@@ -16,7 +16,7 @@ attacca_compile_by_folder(attacca_objects api compiler saves)
 # Highway includes two of these again for each instruction set, and the third undefines a macro.
 set_source_files_properties(base/checksum.cpp codec/conversions.cpp dsp/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-if(ATTACCA_BUILD_PROGRAM OR ATTACCA_BUILD_FUZZERS)
+if(attacca_tools OR ATTACCA_BUILD_FUZZERS)
   add_subdirectory(authoring)
 endif()
 if(EMSCRIPTEN AND PROJECT_IS_TOP_LEVEL)

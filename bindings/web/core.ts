@@ -33,7 +33,7 @@ export class Core {
     const isHost = "read" in bank;
     const instance = (this.instance = new Instance(wasm, isHost ? bank : hostOf(bank)));
     this.struct = instance.allocate(structBytes);
-    this.score = instance.open(!isHost);
+    this.score = instance.open(isHost ? (bank.holding ?? "least") : "all");
     if (!isHost) instance.host = hostOf(new Uint8Array());
 
     const { buses = [] } = settings;

@@ -12,8 +12,9 @@ const blockBytes = 32768;
 /** Blocks that are fetched beyond those that are needed, since a network is slower to answer than a disk. */
 const blocksAhead = 4;
 const mostBlocks = 256;
-/** Where a bank's header gives its size. */
-const sizeAt = 16;
+
+/** As the header at its start gives it. */
+export const bankSize = (start: Bytes) => Number(new DataView(start.buffer, start.byteOffset).getBigUint64(16, true));
 
 export async function fetched(address: string | URL, range?: [first: number, end: number]): Promise<Response> {
   // The browser's cache would have requests for one address wait for each other.
@@ -39,7 +40,7 @@ class Ranges implements Download {
     start: Bytes,
   ) {
     const isWhole = start.length < blockBytes;
-    this.size = isWhole ? start.length : Number(new DataView(start.buffer).getBigUint64(sizeAt, true));
+    this.size = isWhole ? start.length : bankSize(start);
     this.blocks.set(0, start);
   }
 

@@ -44,13 +44,13 @@ Reader& reader_for(const Clip& clip) {
 
 extern "C" {
 
-attacca_result attacca_web_open(double size, bool whole, attacca_score** score) {
+attacca_result attacca_web_open(double size, Holding holding, attacca_score** score) {
     return guarded({{"score", score}}, [&]() -> Result<> {
         auto file = std::make_unique<HostFile>(size);
         if (!is_bank(*file))
             return fail("this is not a bank; make one with 'attacca pack', and see that the server has it");
         const OpenFile none = [](const std::string&) { return fail("there are no files"); };
-        return read_source(std::move(file), "bank", whole ? Holding::all : Holding::least)
+        return read_source(std::move(file), "bank", holding)
             .transform_error([](const Error& error) { return Error{error.fault, "bank: error: " + error.message}; })
             .and_then([&](ScoreSource source) { return load_score(std::move(source), none, score, nullptr); });
     });

@@ -1,16 +1,9 @@
 import { Commands } from "./commands.js";
 import { bytesOf, fetched } from "./download.js";
+import { decoded, encoded } from "./encoding.js";
 import type { Bytes } from "./instance.js";
 import { type Notice, type Opened, type Opening, processorName, type Refused, type Request } from "./messages.js";
-import {
-  type Command,
-  commandsWithValue,
-  type EventType,
-  type MusicEvent,
-  type Position,
-  type Settings,
-  type Snapshot,
-} from "./types.js";
+import { type Command, type EventType, type MusicEvent, type Position, type Settings, type Snapshot } from "./types.js";
 import { wakeOnGestures } from "./waking.js";
 
 export type { Command, EventType, MusicEvent, Position, Settings, Snapshot };
@@ -21,21 +14,13 @@ export interface Options extends Settings {
   worklet?: string | URL;
   /** Unless it is false, a click, tap or key resumes the context whenever that has been suspended. */
   autoResume?: boolean;
+  /** These are in force from the first frame. */
+  commands?: Command[];
 }
 
 const prepared = new WeakMap<BaseAudioContext, Promise<void>>();
-const decoded = (bytes?: Bytes) => new TextDecoder().decode(bytes);
 const errorOf = ({ refusal }: Refused) => new Error(typeof refusal === "string" ? refusal : decoded(refusal));
 const closed = () => new Error("the music has been closed");
-
-function encoded({ name, player, ...command }: Command): Command<Bytes> {
-  const { type, value } = command;
-  if (commandsWithValue.includes(type) && typeof value !== "number")
-    throw new TypeError(`'${type}' needs a number as its value`);
-  const given = type === "seek" ? (name ?? value) : name;
-  const text = type === "seek" && typeof given === "number" ? `${given.toFixed(9)} s` : String(given ?? "");
-  return { ...command, name: new TextEncoder().encode(text), player: new TextEncoder().encode(player) };
-}
 
 let ownWorklet: string | undefined;
 
@@ -68,7 +53,7 @@ export class Music extends Commands {
     bank: string | URL | ArrayBuffer | Uint8Array,
     options: Options = {},
   ): Promise<Music> {
-    const { seed, cacheMegabytes, meters, buses = [], autoResume = true } = options;
+    const { seed, cacheMegabytes, meters, buses = [], autoResume = true, commands = [] } = options;
     const { wasm, worklet } = await partsOf(options);
     const preparing = prepared.get(context) ?? context.audioWorklet.addModule(worklet);
     prepared.set(context, preparing);
@@ -91,7 +76,10 @@ export class Music extends Commands {
           ? await bytesOf(await fetched(source))
           : source;
       const settings = { seed, cacheMegabytes, meters, buses: buses.map((name) => new TextEncoder().encode(name)) };
-      await music.ask({ call: "load", wasm, bank: supplied, settings }, "port" in supplied ? [supplied.port] : []);
+      await music.ask(
+        { call: "load", wasm, bank: supplied, settings, commands: commands.map(encoded) },
+        "port" in supplied ? [supplied.port] : [],
+      );
     } catch (error) {
       await music.close();
       throw error;

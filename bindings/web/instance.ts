@@ -8,9 +8,15 @@ export class Refusal extends Error {
   }
 }
 
+/** How much of a bank is read as it opens, as in src/assets/bank.hpp. */
+const holdings = { all: 1, least: 2, none: 3 };
+export type Holding = keyof typeof holdings;
+
 /** Where an instance gets its bank. Neither call can wait, so each gives nothing for what has not arrived. */
 export interface Host {
   size: number;
+  /** The default is "least", with which a large bank streams. */
+  holding?: Holding;
   read(offset: number, size: number): Bytes | undefined;
   /** Without it, the instance decodes for itself. */
   decoded?(clip: number, first: number, frames: number): Bytes | undefined;
@@ -60,9 +66,9 @@ export class Instance {
     this.answer = this.allocate(4);
   }
 
-  /** Gives the bank's score. Unless it is held `whole`, a large one streams. */
-  open(whole: boolean): number {
-    return this.receive((out) => this.calls.attacca_web_open(this.host.size, +whole, out));
+  /** Gives the bank's score. */
+  open(holding: Holding): number {
+    return this.receive((out) => this.calls.attacca_web_open(this.host.size, holdings[holding], out));
   }
 
   heap(): DataView {

@@ -26,7 +26,13 @@ export interface Opened {
 
 /** From the page to the worklet, which answers each in order. */
 export type Request =
-  | { call: "load"; wasm: BufferSource; bank: Bytes | (Opened & { port: MessagePort }); settings: CoreSettings }
+  | {
+      call: "load";
+      wasm: BufferSource;
+      bank: Bytes | (Opened & { port: MessagePort });
+      settings: CoreSettings;
+      commands: Command<Bytes>[];
+    }
   | { call: "send" | "restart"; commands: Command<Bytes>[] }
   | { call: "save" | "snapshot" | "close" };
 

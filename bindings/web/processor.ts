@@ -15,10 +15,11 @@ class Playback {
   private backlog: Backlog;
   private rendered = 0;
 
-  constructor({ wasm, bank, settings }: Request & { call: "load" }) {
+  constructor({ wasm, bank, settings, commands }: Request & { call: "load" }) {
     const source = "port" in bank ? (this.supplies = new Supplies(bank, bank.port)) : bank;
     this.core = new Core(new WebAssembly.Module(wasm), source, sampleRate, settings);
     this.backlog = new Backlog(this.core);
+    this.core.send(commands);
   }
 
   render(outputs: Sides[], tell: (notice: Notice) => void): void {

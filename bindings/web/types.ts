@@ -98,6 +98,8 @@ export interface Snapshot extends Position {
   players: Position[];
   /** The states that are pushed, oldest first. */
   pushed: string[];
+  /** How many recordings are playing or planned, tails and stingers among them. */
+  voices: number;
   active_layers: string[];
   tags: string[];
   parameters: Record<string, number>;
@@ -107,7 +109,7 @@ export interface Snapshot extends Position {
 
 export interface Settings {
   /** Decides every random choice. */
-  seed?: number;
+  seed?: number | bigint;
   /** The budget for decoded audio. The default is 64. */
   cacheMegabytes?: number;
   /** Measures each stem's peak for the snapshot. */

@@ -33,7 +33,7 @@ class Supplier {
   async open(): Promise<Opened> {
     const start = await this.persist(() => {
       const taken: Delivery[] = (this.taken = []);
-      this.score = this.instance.open(false);
+      this.score = this.instance.open("least");
       return taken;
     });
     this.taken = undefined;

@@ -35,6 +35,7 @@ static func apply(duck_under_voice: bool = false) -> PackedStringArray:
 	return added
 
 
+## Whether the project has a bus of this name.
 static func exists(bus_name: StringName) -> bool:
 	return AudioServer.get_bus_index(bus_name) >= 0
 

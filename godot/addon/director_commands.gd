@@ -1,5 +1,9 @@
+@abstract
+class_name AttaccaDirectorCommands
 extends Node
-## The commands of an [AttaccaDirector]. Each returns false, with an error in the debugger, if a name is wrong.
+## The commands of an [AttaccaDirector].
+##
+## Each returns false, with a message in the debugger, if a name is wrong.
 
 var _playback: AudioStreamPlaybackAttacca
 
@@ -28,8 +32,8 @@ func set_parameter(parameter: String, value: float) -> bool:
 	return _has_music() and _playback.set_parameter(parameter, value)
 
 
-## Sets a tag, which need not be one that the score uses. Up to 256 can be set at once. With `present` false it undoes
-## that.
+## Sets a tag, which need not be one that the score uses. Up to 256 can be set at once. With [param present] false it
+## undoes that.
 func set_tag(tag: String, present: bool = true) -> bool:
 	return _has_music() and _playback.set_tag(tag, present)
 
@@ -45,8 +49,8 @@ func trigger_stinger(stinger: String) -> bool:
 
 
 ## Jumps within the segment, to a marker or a position such as "12.5 s" or "bar 5 beat 2". A position past the end goes
-## round a loop, and ends any other piece. With no player it acts on main.
-func seek(position: String, player: String = "") -> bool:
+## round a loop, and ends any other piece. With no player it acts on main. A number is seconds.
+func seek(position: Variant, player: String = "") -> bool:
 	return _has_music() and _playback.seek_to(position, player)
 
 
@@ -75,7 +79,7 @@ func set_volume(bus_name: String, db: float, fade: float = 0.0) -> bool:
 	return _has_music() and _playback.set_volume(bus_name, db, fade)
 
 
-## Mutes a bus, and keeps its volume for later. With `muted` false it undoes that.
+## Mutes a bus, and keeps its volume for later. With [param muted] false it undoes that.
 func set_mute(bus_name: String, muted: bool = true, fade: float = 0.0) -> bool:
 	return _has_music() and _playback.set_mute(bus_name, muted, fade)
 

@@ -1,50 +1,93 @@
 class_name AttaccaDirector
-extends "director_commands.gd"
-## Plays a score and is what the game talks to.
+extends AttaccaDirectorCommands
+## Plays a score, and is what the game talks to.
 ##
 ## The autoload [code]MusicDirector[/code] is one of these, and persists across scenes. One that is placed in a scene
-## belongs to that scene and fades out with it. Commands return false, with an error in the debugger, if a name is wrong.
+## belongs to that scene and fades out with it. Its commands, such as [method AttaccaDirectorCommands.set_state], are in
+## [AttaccaDirectorCommands].
+## [codeblock]
+## MusicDirector.set_state("combat")
+## await MusicDirector.bar
+## [/codeblock]
+## Signals are emitted on the main thread, when the moment is heard. Those of beats, bars, states, segments, loops and
+## ends are for the player "main".
 
-## These are all emitted on the main thread, when the moment is heard. Beats, bars, states, loops and ends are those of
-## the player "main".
+## A beat begins. Bars count from 1, and beats from 1 in each bar.
 signal beat(bar_number: int, beat_number: int)
+## A bar begins.
 signal bar(bar_number: int)
+## The music has reached a marker.
 signal marker(marker_name: String)
+## A state has been entered. After [method stop] it is empty.
 signal state_changed(state: String)
+## A segment has been entered, such as the next piece of a playlist.
+signal segment_changed(segment: String)
+## Layers have become active, or ceased to be.
 signal layers_changed(added: PackedStringArray, removed: PackedStringArray)
+## A stinger has reached its sync point.
 signal stinger_played(stinger: String)
+## A segment has gone round.
 signal looped(segment: String)
 ## Music that does not loop has reached its end.
 signal ended(segment: String)
+## After [signal ended], the last tail has died away and no player has any music left.
+signal finished
 ## Every event of every player, with its [code]type[/code], [code]name[/code], [code]player[/code], [code]frame[/code],
 ## [code]bar[/code] and [code]beat[/code].
 signal event_heard(event: Dictionary)
 
-const Outliving := preload("blending/outliving.gd")
+const _Listener := preload("playing/listener.gd")
+const _Outputs := preload("playing/outputs.gd")
+## The project setting that gives the autoload its score.
 const SCORE_SETTING := "attacca/score"
-# Godot's mixer holds this many frames back.
-const MIXER_DELAY := 64
 
 ## Setting the score that is playing changes nothing. With another, what the two share carries over by name.
 @export var score: AudioStreamAttacca:
 	set = set_score
-@export var bus: StringName = &"Music":
-	set = set_bus
+## Whether the music starts by itself. If not, it waits for [method play], or for a state.
+@export var autoplay: bool = true:
+	set(value):
+		autoplay = value
+		_choose_start()
+## The state to start in. If it is empty, the score's own [code]start[/code] is used.
+@export var start_state: String = "":
+	set(value):
+		start_state = value
+		_choose_start()
+## The volume of all of this director's music, on top of the score's levels.
+@export_range(-80.0, 24.0, 0.1, "suffix:dB") var volume_db: float = 0.0
+## Plays faster or slower, like tape. It multiplies [member AudioServer.playback_speed_scale] and
+## [method AttaccaDirectorCommands.set_speed], and the product stays between 0.25 and 4.
+@export_range(0.25, 4.0, 0.01) var pitch_scale: float = 1.0
+## The Godot bus that the music plays on.
+@export var bus: StringName = &"Music"
+## From the name of a bus in the score to a Godot bus, which it then plays on instead of [member bus].
+@export var routes: Dictionary[String, StringName] = {}
+## An [AudioStreamPlayer2D] or [AudioStreamPlayer3D] with no stream. The music sounds from where it is, with its
+## attenuation, volume and pitch.
+@export var emitter: Node:
+	set(value):
+		if value and not (value is AudioStreamPlayer2D or value.is_class("AudioStreamPlayer3D")):
+			push_error("Attacca: an emitter must be an AudioStreamPlayer2D or an AudioStreamPlayer3D, and %s is not." % value)
+		else:
+			emitter = value
+## Makes the signals and [method get_position] so much later, for speakers or headphones that lag.
+@export_range(-0.1, 0.5, 0.001, "suffix:s") var latency_offset: float = 0.0
 ## Whether the music, and its timers, hold while the tree is paused.
 @export var pauses_with_tree: bool = false
 ## How long the music takes to fade when this node leaves the tree.
 @export_range(0.0, 10.0, 0.1, "or_greater", "suffix:s") var exit_fade: float = 1.0
 
-var _player: AudioStreamPlayer
-var _waiting: Array[Dictionary] = []
-var _held := false
+var _outputs: _Outputs
+var _listener: _Listener
+var _checked_routes: Dictionary[String, StringName] = {}
+var _usable_routes: Dictionary[String, StringName] = {}
 var _paused_by_game := false
 var _paused := false
 
 
 func _init() -> void:
 	process_mode = Node.PROCESS_MODE_ALWAYS
-	tree_exited.connect(_let_go)
 
 
 func _enter_tree() -> void:
@@ -59,28 +102,32 @@ func _process(_delta: float) -> void:
 	if _playback == null:
 		return
 	_update_pause(0.0)
-	var event := _playback.poll_event()
-	while not event.is_empty():
-		_waiting.append(event)
-		event = _playback.poll_event()
-	if not _waiting.is_empty():
-		_announce(_heard_frame())
+	_check_routes()
+	_listener.advance(latency_offset)
+	_announce(_listener)
 
 
+## Sets [member score].
 func set_score(value: AudioStreamAttacca) -> void:
 	if value == score or (_playback and value and not _playback.set_score(value)):
 		return
 	score = value
+	_checked_routes = {}
 	if score == null:
 		_let_go()
-	elif _playback == null and is_inside_tree():
+	elif _playback:
+		_listener.forget_players()
+	elif is_inside_tree():
 		_start()
 
 
-func set_bus(value: StringName) -> void:
-	bus = value
-	if _player:
-		_player.bus = AttaccaBusMap.or_master(bus)
+## Starts every player that has a start state, as [member autoplay] does.
+func play() -> bool:
+	var accepted := _has_music()
+	for player: Dictionary in _playback._backend.contract.get("players", []) if accepted else []:
+		var state: Variant = start_state if start_state and player.name == "main" else player.start
+		accepted = (state == null or set_state(state)) and accepted
+	return accepted
 
 
 ## Fades out, until a state is set again. It ends a pause. With no player it acts on all.
@@ -121,115 +168,128 @@ func save() -> String:
 	return _playback.save() if _has_music() else ""
 
 
-## What the last [method restore] had to fall back on, a line each. Ask straight after it.
+## What the last [method AttaccaDirectorCommands.restore] had to fall back on, a line each.
 func get_warnings() -> PackedStringArray:
 	return _playback.get_warnings().split("\n", false) if _playback else PackedStringArray()
 
 
-## The state, segment, bar, beat and so on of a player, as last mixed. Empty with no score.
+## Where a player is in what is being heard. It moves evenly, and agrees with the signals. With no score it is empty.
+## [br][br]The keys are [code]state[/code], [code]segment[/code], [code]seconds[/code] into that, [code]bar[/code],
+## [code]beat[/code], [code]beat_fraction[/code], [code]beats_in_bar[/code], [code]tempo[/code], [code]speed[/code],
+## [code]paused[/code], [code]frame[/code], [code]player[/code], [code]requested_state[/code],
+## [code]pending_state[/code], [code]pending_frame[/code], [code]rule_line[/code], [code]transition_line[/code] and
+## [code]total_beats[/code], which counts on through loops and changes and never runs backwards.
 func get_position(player: String = "") -> Dictionary:
-	return _playback.get_position(player) if _playback else {}
+	return _listener.get_position(player) if _playback else {}
 
 
-## The state that a player has been asked for, at once. [method get_position] has the one that is playing.
+## The state that a player has been asked for, at once. [method get_position] has the one that is heard.
 func get_state(player: String = "") -> String:
-	return get_position(player).get("requested_state", "")
+	return _playback.get_position(player).requested_state if _playback else ""
 
 
+## The IDs of the layers that are active.
 func get_active_layers() -> PackedStringArray:
 	return _playback.get_active_layers() if _playback else PackedStringArray()
 
 
-## Null with no score.
+## The playback that this director steers, or null with no score.
 func get_playback() -> AudioStreamPlaybackAttacca:
 	return _playback
 
 
 func _start() -> void:
-	# A player holds its stream for good, so it gets an empty one, and a score that is replaced can be freed.
-	var empty := AudioStreamAttacca.new()
-	empty.seed = score.seed
-	_player = AudioStreamPlayer.new()
-	_player.stream = empty
-	_player.bus = AttaccaBusMap.or_master(bus)
-	_player.process_mode = Node.PROCESS_MODE_ALWAYS
-	add_child(_player, false, Node.INTERNAL_MODE_BACK)
-	Outliving.keep_playing(_player)
-	# Held until the end of this frame, so that what the game sets now is in force from the first sample.
-	empty.hold_next_playback()
-	_player.play()
-	_playback = _player.get_stream_playback()
-	_playback.set_score(score)
-	_held = true
-	_paused = true
-	_release.call_deferred()
+	_playback = AudioStreamPlaybackAttacca._create(score)
+	_playback.start()
+	_playback._attendant.finished.connect(finished.emit)
+	_listener = _Listener.new(_playback._backend)
+	_outputs = _Outputs.new(self, _playback)
+	_paused = false
+	if start_state or not autoplay:
+		_choose_start()
+	# At the end of this frame, so that what the game sets now is in force from the first sample.
+	_attach.call_deferred(weakref(self), _outputs)
 
 
-func _release() -> void:
-	_held = false
-	_update_pause(0.0)
+static func _attach(reference: WeakRef, outputs: _Outputs) -> void:
+	var director: AttaccaDirector = reference.get_ref()
+	if director and director._outputs == outputs:
+		director._update_pause(0.0)
+		director._check_routes()
+	(Engine.get_main_loop() as SceneTree).root.add_child(outputs, false, Node.INTERNAL_MODE_BACK)
+
+
+func _choose_start() -> void:
+	if _outputs == null or _outputs.is_inside_tree():
+		return
+	if autoplay:
+		play()
+	else:
+		_playback.stop_music()
+
+
+# The outputs see that they are no longer wanted, and fade out.
+func _let_go() -> void:
+	if _playback:
+		_playback._attendant.finished.disconnect(finished.emit)
+	_playback = null
+	_listener = null
+	_outputs = null
 
 
 func _update_pause(fade: float) -> void:
 	if _playback == null or not is_inside_tree():
 		return
-	var wanted := _held or _paused_by_game or (pauses_with_tree and get_tree().paused)
+	var wanted := _paused_by_game or (pauses_with_tree and get_tree().paused)
 	if wanted != _paused and (_playback.pause(fade) if wanted else _playback.resume(fade)):
 		_paused = wanted
 
 
-func _heard_frame() -> int:
-	var unheard := maxf(AudioServer.get_time_to_next_mix(), 0.0) + AudioServer.get_output_latency()
-	var mixed: int = _playback.get_position().frame
-	return mixed - MIXER_DELAY - roundi(unheard * AudioServer.get_mix_rate())
+# A game may change the dictionary in place.
+func _check_routes() -> void:
+	if routes == _checked_routes and not (routes.is_empty() and _usable_routes):
+		return
+	_checked_routes = routes.duplicate()
+	_usable_routes.clear()
+	var buses: Array = _playback._backend.contract.get("buses", routes.keys()).filter(func(each: String) -> bool: return each != "master")
+	for own: String in routes:
+		if own in buses:
+			_usable_routes[own] = routes[own]
+		else:
+			push_error("Attacca: %s cannot route '%s'. The score's buses are %s." % [name, own, buses])
 
 
-func _announce(heard: int) -> void:
+func _announce(listener: _Listener) -> void:
 	var added: PackedStringArray = []
 	var removed: PackedStringArray = []
-	while not _waiting.is_empty() and _waiting[0].frame <= heard:
-		var event: Dictionary = _waiting.pop_front()
-		var subject: String = event.name
+	var event := listener.take_event()
+	while not event.is_empty() and listener == _listener:
 		event_heard.emit(event)
-		var of_any_player: bool = event.type in ["marker", "stinger", "layer_added", "layer_removed"]
-		match event.type if event.player == "main" or of_any_player else "":
-			"beat":
-				beat.emit(event.bar, event.beat)
-			"bar":
-				bar.emit(event.bar)
-			"marker":
-				marker.emit(subject)
-			"state", "stop":
-				state_changed.emit(subject)
-			"stinger":
-				stinger_played.emit(subject)
-			"loop":
-				looped.emit(subject)
-			"end":
-				ended.emit(subject)
-			"layer_added":
-				added.append(subject)
-			"layer_removed":
-				removed.append(subject)
-		var last_on_its_frame: bool = _waiting.is_empty() or _waiting[0].frame != event.frame
-		if last_on_its_frame and not (added.is_empty() and removed.is_empty()):
+		_emit_for(event)
+		if event.type in ["layer_added", "layer_removed"]:
+			(added if event.type == "layer_added" else removed).append(event.name)
+		if listener.is_last_on_its_frame(event) and (added or removed):
 			layers_changed.emit(added, removed)
 			added = []
 			removed = []
+		event = listener.take_event()
 
 
-# The player moves to the root to fade out there. When the game is quitting, it just goes with this node.
-func _let_go() -> void:
-	var tree := Engine.get_main_loop() as SceneTree
-	if _playback == null or tree == null or tree.root == null or not tree.root.is_inside_tree():
-		return
-	_playback.stop_music(exit_fade)
-	remove_child(_player)
-	if tree.root.is_node_ready():
-		tree.root.add_child(_player, false, Node.INTERNAL_MODE_BACK)
-	else:
-		tree.root.add_child.call_deferred(_player, false, Node.INTERNAL_MODE_BACK)
-	Outliving.free_after(_player, _playback, exit_fade)
-	_player = null
-	_playback = null
-	_waiting.clear()
+func _emit_for(event: Dictionary) -> void:
+	match event.type if event.player == "main" or event.type in ["marker", "stinger"] else "":
+		"beat":
+			beat.emit(event.bar, event.beat)
+		"bar":
+			bar.emit(event.bar)
+		"marker":
+			marker.emit(event.name)
+		"state", "stop":
+			state_changed.emit(event.name)
+		"segment":
+			segment_changed.emit(event.name)
+		"stinger":
+			stinger_played.emit(event.name)
+		"loop":
+			looped.emit(event.name)
+		"end":
+			ended.emit(event.name)

@@ -2,6 +2,7 @@ class_name AttaccaHooks
 extends Node
 ## Turns any object's signals into musical commands, with no code.
 
+## What [member hooks] starts as.
 const DEFAULTS: Dictionary[StringName, String] = {
 	&"enemy_detected_player": "event enemy_detected_player | state tension",
 	&"player_took_damage": "event player_took_damage | state combat",
@@ -12,7 +13,7 @@ const DEFAULTS: Dictionary[StringName, String] = {
 	&"dialogue_ended": "unduck dialogue",
 }
 # For each command, the list in the score's contract that must hold its name.
-const LISTS: Dictionary[String, String] = {
+const _LISTS: Dictionary[String, String] = {
 	"event": "events",
 	"state": "states",
 	"stinger": "stingers",
@@ -25,6 +26,7 @@ const LISTS: Dictionary[String, String] = {
 
 ## The node whose signals are heard. For an object that is no node, leave it empty and call [method listen_to].
 @export var source: NodePath = ^"/root/EventBus"
+## The [AttaccaDirector] that gets the commands.
 @export var director: NodePath = ^"/root/MusicDirector"
 ## From a signal's name to a command: [code]event[/code], [code]state[/code], [code]stinger[/code], [code]duck[/code],
 ## [code]unduck[/code], [code]tag[/code], [code]untag[/code] or [code]set[/code], and a name. [code]set[/code] takes its
@@ -55,6 +57,7 @@ func _exit_tree() -> void:
 	_ducks_held.clear()
 
 
+## Connects whichever of the signals in [member hooks] this object has.
 func listen_to(object: Object) -> void:
 	var heard := 0
 	for signal_name: StringName in hooks:
@@ -79,10 +82,10 @@ func _on_signal(...arguments: Array) -> void:
 		var command := choices[index].strip_edges()
 		var verb := command.get_slice(" ", 0)
 		var subject := command.trim_prefix(verb).strip_edges()
-		if not LISTS.has(verb):
-			push_error("Attacca: the hook for '%s' must start with one of %s." % [signal_name, LISTS.keys()])
+		if not _LISTS.has(verb):
+			push_error("Attacca: the hook for '%s' must start with one of %s." % [signal_name, _LISTS.keys()])
 			return
-		if index == choices.size() - 1 or _score_has(LISTS[verb], subject):
+		if index == choices.size() - 1 or _score_has(_LISTS[verb], subject):
 			_run(verb, subject, arguments)
 			return
 

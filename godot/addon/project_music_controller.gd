@@ -4,13 +4,16 @@ extends Node
 ##
 ## It picks up any [AudioStreamPlayer] on [member audio_bus] that has [member AudioStreamPlayer.autoplay] on.
 
-const Lane := preload("blending/lane.gd")
-const Track := preload("blending/track.gd")
+const _Lane := preload("blending/lane.gd")
+const _Track := preload("blending/track.gd")
 
+## The bus whose players are the background music.
 @export var audio_bus: StringName = &"Music"
 
 @export_group("Blending")
+## How long the music takes to fade out when another scene's comes in.
 @export_range(0.0, 10.0, 0.1, "or_greater", "suffix:s") var fade_out_duration: float = 0.0
+## How long a scene's music takes to fade in.
 @export_range(0.0, 10.0, 0.1, "or_greater", "suffix:s") var fade_in_duration: float = 0.0
 ## Whether a player with no stream fades the music out. If not, the music goes on.
 @export var empty_streams_stop_player: bool = true
@@ -20,7 +23,7 @@ var music_stream_player: AudioStreamPlayer:
 	get:
 		return _current.player if is_instance_valid(_current) and is_instance_valid(_current.player) else null
 
-var _current: Track
+var _current: _Track
 # The players that have been seen coming, and have not yet entered the tree.
 var _expected: Dictionary[int, bool] = {}
 
@@ -30,7 +33,7 @@ func _init() -> void:
 
 
 func _enter_tree() -> void:
-	Lane.remove_strays()
+	_Lane.remove_strays()
 	AttaccaBusMap.or_master(audio_bus)
 	get_tree().node_added.connect(_on_node_added)
 
@@ -85,6 +88,7 @@ func blend_to(target_volume_db: float, duration: float = 0.0) -> Tween:
 	return _current.fade_to(db_to_linear(target_volume_db), duration) if music_stream_player else null
 
 
+## Brings the music up to its player's own volume.
 func fade_in(duration: float = 0.0) -> Tween:
 	if music_stream_player and duration > 0.0:
 		_current.silence_if_full()
@@ -102,24 +106,25 @@ func play(playback_position: float = 0.0) -> void:
 		_current.restart(playback_position)
 
 
+## Stops the music at once.
 func stop() -> void:
-	for track: Track in _tracks():
+	for track: _Track in _tracks():
 		if track == _current:
 			track.stop()
 		else:
 			track.end()
 
 
-func _tracks() -> Array[Track]:
-	var tracks: Array[Track] = []
+func _tracks() -> Array[_Track]:
+	var tracks: Array[_Track] = []
 	for child: Node in get_children():
-		if child is Track and is_instance_valid((child as Track).player):
+		if child is _Track and is_instance_valid((child as _Track).player):
 			tracks.append(child)
 	return tracks
 
 
-func _track_playing(stream: AudioStream) -> Track:
-	for track: Track in _tracks():
+func _track_playing(stream: AudioStream) -> _Track:
+	for track: _Track in _tracks():
 		if track.plays(stream):
 			return track
 	return null
@@ -150,7 +155,7 @@ func _on_node_added(node: Node) -> void:
 
 
 func _route(player: AudioStreamPlayer) -> void:
-	for track: Track in _tracks():
+	for track: _Track in _tracks():
 		if track.player == player or track.stand_in == player:
 			if track.player == player or track.plays(player.stream):
 				_bring_forward(track)
@@ -167,7 +172,7 @@ func _route(player: AudioStreamPlayer) -> void:
 
 
 func _start(player: AudioStreamPlayer) -> void:
-	for track: Track in _tracks():
+	for track: _Track in _tracks():
 		if track.player == player and not track.is_playing():
 			player.play()
 		elif track.stand_in == player:
@@ -179,15 +184,15 @@ func _on_empty_stream() -> void:
 		_send_the_others_away(null)
 
 
-func _begin(player: AudioStreamPlayer) -> Track:
-	var track := Track.new(player, AttaccaBusMap.or_master(audio_bus), 0.0 if fade_in_duration > 0.0 else 1.0)
+func _begin(player: AudioStreamPlayer) -> _Track:
+	var track := _Track.new(player, AttaccaBusMap.or_master(audio_bus), 0.0 if fade_in_duration > 0.0 else 1.0)
 	add_child(track)
 	track.fade_to(1.0, fade_in_duration)
 	_send_the_others_away(track)
 	return track
 
 
-func _bring_forward(track: Track) -> void:
+func _bring_forward(track: _Track) -> void:
 	# Music that an earlier scene faded out comes back for a scene that asks for it.
 	if track != _current or track.is_faded_out():
 		track.fade_to(1.0, fade_in_duration)
@@ -196,8 +201,8 @@ func _bring_forward(track: Track) -> void:
 
 
 # Those that are already leaving start their fades again, so that the total power holds.
-func _send_the_others_away(kept: Track) -> void:
+func _send_the_others_away(kept: _Track) -> void:
 	_current = kept
-	for track: Track in _tracks():
+	for track: _Track in _tracks():
 		if track != kept:
 			track.leave(fade_out_duration)

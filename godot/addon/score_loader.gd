@@ -1,25 +1,28 @@
 @tool
 class_name AttaccaScoreLoader
 extends ResourceFormatLoader
-## Loads a score with its audio, or a bank, as an [AudioStreamAttacca].
+## Loads a score or a bank as an [AudioStreamAttacca]. Godot calls it; a game has no need to.
 ##
 ## Godot's importers claim every file with an extension. A loader can look inside first, and so leaves other TOML alone.
 
-const TYPE := "AudioStreamAttacca"
+const _Seeds := preload("seeds.gd")
+const _TYPE := "AudioStreamAttacca"
+# It needs RegEx, which a game's own template may lack, and only the editor asks for what it does.
+const _SCORE_FILES := "res://addons/attacca/editor/score_files.gd"
 
-var _segments := RegEx.create_from_string(r"(?m)^\s*\[?\s*segments\s*[.\]=]")
-var _audio := RegEx.create_from_string(r"\b(file|stems)\s*[.\]=]")
 
-
-func holds_score(path: String) -> bool:
+## Whether this is one of Attacca's banks, or TOML that has a score's keys.
+static func holds_score(path: String) -> bool:
 	var ending := path.get_extension().to_lower()
-	if ending not in _get_recognized_extensions() or not FileAccess.file_exists(path):
+	if ending not in ["toml", "bank"] or not FileAccess.file_exists(path):
 		return false
 	if ending == "bank":
 		var file := FileAccess.open(path, FileAccess.READ)
 		return file != null and file.get_buffer(7) == "ATTACCA".to_ascii_buffer()
-	var text := FileAccess.get_file_as_string(path)
-	return _segments.search(text) != null and _audio.search(text) != null
+	var text := "\n" + FileAccess.get_file_as_string(path).remove_chars(" \t[\"'").replace_chars(".]", "=".unicode_at(0))
+	if text.contains("\nsegments="):
+		return text.contains("file=") or text.contains("stems=")
+	return text.contains("\ninclude=") and (text.contains("\nstates=") or text.contains("\nstart=") or text.contains("\ntempo="))
 
 
 func _get_recognized_extensions() -> PackedStringArray:
@@ -27,7 +30,7 @@ func _get_recognized_extensions() -> PackedStringArray:
 
 
 func _handles_type(type: StringName) -> bool:
-	return ClassDB.is_parent_class(TYPE, type)
+	return type == _TYPE or (ClassDB.class_exists(type) and ClassDB.is_parent_class(&"AudioStream", type))
 
 
 func _recognize_path(path: String, type: StringName) -> bool:
@@ -35,11 +38,27 @@ func _recognize_path(path: String, type: StringName) -> bool:
 
 
 func _get_resource_type(path: String) -> String:
-	return TYPE if _recognize_path(path, &"") else ""
+	return "AudioStream" if holds_score(path) else ""
+
+
+func _get_resource_script_class(path: String) -> String:
+	return _TYPE if holds_score(path) else ""
+
+
+func _get_dependencies(path: String, _add_types: bool) -> PackedStringArray:
+	return load(_SCORE_FILES).named_by(path) if OS.has_feature("editor") else PackedStringArray()
+
+
+func _rename_dependencies(path: String, renames: Dictionary) -> Error:
+	return load(_SCORE_FILES).follow_moves(path, renames, false)
 
 
 # A faulty score still loads, as silence, so that the scenes which use it open and the inspector can show the errors.
 func _load(path: String, _original_path: String, _use_threads: bool, _cache_mode: int) -> Variant:
 	var stream := AudioStreamAttacca.new()
-	stream.load_score(path)
+	stream.seed = _Seeds.of(path)
+	if Engine.is_editor_hint():
+		stream._load_in_background(path)
+	else:
+		stream.load_score(path)
 	return stream

@@ -6,18 +6,17 @@
 namespace godot {
 namespace {
 
-constexpr std::uint32_t stored = 2;
-constexpr std::uint32_t shown_in_editor = 4;
+constexpr std::uint32_t usual_usage = 6;
 constexpr std::int64_t post_initialize = 0;
 
 constexpr GDExtensionInstanceBindingCallbacks no_callbacks{[](void*, void*) -> void* { return nullptr; }, nullptr,
                                                            nullptr};
 
 struct Description {
-    Description(const char* own_name, Type type, std::uint32_t usage = stored | shown_in_editor)
+    Description(const char* own_name, Type type)
         : name(own_name),
           class_name(type.class_name),
-          info{type.variant, name.get(), class_name.get(), 0, hint.get(), usage} {}
+          info{type.variant, name.get(), class_name.get(), 0, hint.get(), usual_usage} {}
 
     Name name;
     Name class_name;
@@ -42,11 +41,11 @@ void call_with_variants(void* data, void* instance, const GDExtensionConstVarian
     std::vector<Variant> arguments;
     for (std::int32_t index = 0; index < most && error->error == GDEXTENSION_CALL_OK; ++index) {
         const Parameter& parameter = method.parameters[static_cast<std::size_t>(index)];
-        if (index >= count && !parameter.default_value) {
+        if (index >= count) {
             error->error = GDEXTENSION_CALL_ERROR_TOO_FEW_ARGUMENTS;
             return;
         }
-        arguments.push_back(index < count ? Variant{Variant::Raw{given[index]}} : parameter.default_value());
+        arguments.emplace_back(Variant::Raw{given[index]});
         if (GODOT(VariantCanConvertStrict, variant_can_convert_strict)(arguments.back().type(),
                                                                        parameter.type.variant) == 0) {
             *error = {GDEXTENSION_CALL_ERROR_INVALID_ARGUMENT, index,
@@ -114,13 +113,10 @@ void Class::override(const char* name, std::uint32_t hash, GDExtensionClassCallV
 void Class::add(Method method) {
     Method& kept = methods_.emplace_back(std::move(method));
     std::list<Description> descriptions;
-    std::list<Variant> defaults;
     std::vector<GDExtensionPropertyInfo> parameters;
-    std::vector<GDExtensionVariantPtr> default_pointers;
-    for (const Parameter& parameter : kept.parameters) {
+    parameters.reserve(kept.parameters.size());
+    for (const Parameter& parameter : kept.parameters)
         parameters.push_back(descriptions.emplace_back(parameter.name, parameter.type).info);
-        if (parameter.default_value) default_pointers.push_back(defaults.emplace_back(parameter.default_value()).get());
-    }
     std::vector<GDExtensionClassMethodArgumentMetadata> metadata(parameters.size());
     Description result{"", kept.result};
     const Name name{kept.name};
@@ -129,24 +125,15 @@ void Class::add(Method method) {
         .method_userdata = &kept,
         .call_func = call_with_variants,
         .ptrcall_func = call_with_pointers,
-        .method_flags = kept.is_static ? GDEXTENSION_METHOD_FLAG_STATIC : GDEXTENSION_METHOD_FLAG_NORMAL,
+        .method_flags = GDEXTENSION_METHOD_FLAG_NORMAL,
         .has_return_value = kept.result.variant != GDEXTENSION_VARIANT_TYPE_NIL,
         .return_value_info = &result.info,
         .return_value_metadata = GDEXTENSION_METHOD_ARGUMENT_METADATA_NONE,
         .argument_count = static_cast<std::uint32_t>(parameters.size()),
         .arguments_info = parameters.data(),
         .arguments_metadata = metadata.data(),
-        .default_argument_count = static_cast<std::uint32_t>(default_pointers.size()),
-        .default_arguments = default_pointers.data(),
     };
     GODOT(ClassdbRegisterExtensionClassMethod, classdb_register_extension_class_method)(library(), name_.get(), &info);
-}
-
-void Class::add_property(const char* name, Type type, bool in_inspector) const {
-    const Description property{name, type, in_inspector ? stored | shown_in_editor : stored};
-    GODOT(ClassdbRegisterExtensionClassProperty, classdb_register_extension_class_property)(
-        library(), name_.get(), &property.info, Name{std::string{"set_"} + name}.get(),
-        Name{std::string{"get_"} + name}.get());
 }
 
 void* Class::instance_of(const Variant& object, const char* class_name) {

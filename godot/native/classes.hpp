@@ -7,7 +7,7 @@
 
 #include "variant.hpp"
 
-// Shows C++ classes to Godot.
+// Shows C++ classes to Godot. Only the add-on's scripts use them, and those give the defaults and the help.
 namespace godot {
 
 struct Type {
@@ -21,24 +21,19 @@ inline constexpr Type whole{GDEXTENSION_VARIANT_TYPE_INT};
 inline constexpr Type number{GDEXTENSION_VARIANT_TYPE_FLOAT};
 inline constexpr Type text{GDEXTENSION_VARIANT_TYPE_STRING};
 inline constexpr Type dictionary{GDEXTENSION_VARIANT_TYPE_DICTIONARY};
-inline constexpr Type texts{GDEXTENSION_VARIANT_TYPE_PACKED_STRING_ARRAY};
 
 using Arguments = std::span<const Variant>;
 
 struct Parameter {
     const char* name;
     Type type;
-    // Those that have a default come last.
-    std::function<Variant()> default_value{};
 };
 
 struct Method {
     const char* name;
     Type result;
     std::vector<Parameter> parameters;
-    // The instance is null for a static method.
     std::function<Variant(void* instance, Arguments arguments)> body;
-    bool is_static = false;
 };
 
 struct Override {
@@ -59,16 +54,26 @@ public:
                           [](void*, void* instance) { delete static_cast<T*>(instance); }};
     }
 
-    void add(Method method);
-    // Its accessors, get_NAME and set_NAME, have been added.
-    void add_property(const char* name, Type type, bool in_inspector) const;
+    // The body takes the instance by reference, and the arguments.
+    template <class T, class Body>
+    void add(const char* name, Type result, std::vector<Parameter> parameters, const Body& body) {
+        add({name, result, std::move(parameters), [body](void* instance, Arguments arguments) -> Variant {
+                 return body(*static_cast<T*>(instance), arguments);
+             }});
+    }
     // Hashes are shared between methods, so the name must match too.
     void override(const char* name, std::uint32_t hash, GDExtensionClassCallVirtual body);
 
     // The C++ side of one of this add-on's objects. Null if it is not of the class named.
-    static void* instance_of(const Variant& object, const char* class_name);
+    template <class T>
+    static T* instance_of(const Variant& object, Type type) {
+        return static_cast<T*>(instance_of(object, type.class_name));
+    }
 
 private:
+    static void* instance_of(const Variant& object, const char* class_name);
+    void add(Method method);
+
     using Make = void* (*)(GDExtensionObjectPtr);
     Class(const char* name, const char* parent, Make make, GDExtensionClassFreeInstance free);
 
@@ -82,13 +87,5 @@ private:
     std::list<Method> methods_;
     std::list<Override> overrides_;
 };
-
-// A method whose body takes the instance by reference.
-template <class T, class Body>
-Method method_of(const char* name, Type result, std::vector<Parameter> parameters, const Body& body) {
-    return {name, result, std::move(parameters), [body](void* instance, Arguments arguments) -> Variant {
-                return body(*static_cast<T*>(instance), arguments);
-            }};
-}
 
 }  // namespace godot

@@ -1,5 +1,7 @@
-#include "playback.hpp"
-#include "stream.hpp"
+#include "engine.hpp"
+#include "output.hpp"
+#include "score.hpp"
+#include "tools.hpp"
 
 #ifdef _WIN32
 #include <windows.h>
@@ -15,8 +17,10 @@ extern "C" EXPORTED GDExtensionBool attacca_godot_init(GDExtensionInterfaceGetPr
     steps->minimum_initialization_level = GDEXTENSION_INITIALIZATION_SCENE;
     steps->initialize = [](void*, GDExtensionInitializationLevel level) {
         if (level != GDEXTENSION_INITIALIZATION_SCENE) return;
-        define_stream();
-        define_playback();
+        define_score();
+        define_output();
+        define_engine();
+        define_tools();
     };
     // Godot's audio thread goes on mixing after this is called, so the classes stay, and the library is never unloaded.
     steps->deinitialize = [](void*, GDExtensionInitializationLevel) {};

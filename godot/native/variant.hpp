@@ -30,8 +30,8 @@ class Text {
 public:
     explicit Text(std::string_view text = "") {
         if constexpr (Type == GDEXTENSION_VARIANT_TYPE_STRING) {
-            GODOT(StringNewWithUtf8CharsAndLen, string_new_with_utf8_chars_and_len)(get(), text.data(),
-                                                                                    std::ssize(text));
+            GODOT(StringNewWithUtf8CharsAndLen2, string_new_with_utf8_chars_and_len2)(get(), text.data(),
+                                                                                      std::ssize(text));
         } else {
             GODOT(StringNameNewWithUtf8CharsAndLen, string_name_new_with_utf8_chars_and_len)(get(), text.data(),
                                                                                              std::ssize(text));
@@ -77,6 +77,9 @@ public:
     static Variant empty(GDExtensionVariantType type);
     static Variant dictionary(std::initializer_list<std::pair<const char*, Variant>> entries);
     static Variant singleton(const char* name);
+    static Variant instantiate(const char* class_name) {
+        return singleton("ClassDB").call("instantiate", {class_name});
+    }
 
     [[nodiscard]] GDExtensionVariantType type() const;
     [[nodiscard]] bool flag() const { return as<GDExtensionBool>(GDEXTENSION_VARIANT_TYPE_BOOL) != 0; }

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 from functools import partial
 
-from . import bindings, manual, native
+from . import bindings, gdscript, manual, native
 from .model import ROOT, SCORE
 
 REGIONS: dict[str, dict[str, Callable[[], str]]] = {
@@ -17,8 +17,8 @@ REGIONS: dict[str, dict[str, Callable[[], str]]] = {
     "src/api/command_calls.cpp": {"commands": native.c_definitions},
     "include/attacca/attacca.h": {"commands": native.c_declarations, "events": native.c_events},
     "include/attacca/attacca.hpp": {"commands": native.cpp_methods},
-    "godot/native/commands.hpp": {"commands": native.godot_methods},
-    "godot/addon/director_commands.gd": {"commands": bindings.gdscript_methods},
+    "godot/addon/playback_commands.gd": {"commands": gdscript.playback_methods},
+    "godot/addon/director_commands.gd": {"commands": gdscript.director_methods},
     "bindings/csharp/Commands.cs": {"types": bindings.csharp_enums, "commands": bindings.csharp_methods},
     "bindings/csharp/Native.cs": {"structs": bindings.csharp_structs},
     "bindings/web/layouts.ts": {"structs": bindings.typescript_layouts},

@@ -1,4 +1,4 @@
-"""The calls and the structs for C#, TypeScript and GDScript."""
+"""The calls and the structs for C# and TypeScript."""
 
 import json
 import textwrap
@@ -104,22 +104,3 @@ def typescript_methods() -> str:
         )
 
     return "\n".join(method(each) for each in CALLS if not each.reads)
-
-
-def gdscript_methods() -> str:
-    def name(each: Argument) -> str:
-        # These would shadow a node's own name, or a method.
-        return {"name": "event", "duck": "duck_name", "bus": "bus_name"}.get(each.name, each.name)
-
-    def parameter(each: Argument) -> str:
-        kind, default = {"text": ("String", '""'), "number": ("float", "0.0"), "flag": ("bool", "true")}[each.kind]
-        return f"{name(each)}: {kind}" + (f" = {default}" if each.optional else "")
-
-    return "\n".join(
-        "\n"
-        + "".join(f"## {line}\n" for line in textwrap.wrap(each.help, 116))
-        + f"func {each.call}({', '.join(map(parameter, each.parameters))}) -> bool:\n"
-        + f"\treturn _has_music() and _playback.{each.godot}({', '.join(map(name, each.parameters))})\n"
-        for each in CALLS
-        if not each.reads
-    )

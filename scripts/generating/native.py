@@ -151,26 +151,3 @@ def cpp_methods() -> str:
         f"{{ return send({initializer(each, each.parameters, '')}); }}\n"
         for each in CALLS
     )
-
-
-def godot_methods() -> str:
-    def parameter(each: Argument) -> str:
-        default = {"text": "no_text", "number": "zero", "flag": "yes"}[each.kind]
-        return f'{{"{each.name}", {each.kind}{", " + default if each.optional else ""}}}'
-
-    def method(command: Command) -> str:
-        reads = {"text": "text()", "number": "number()", "flag": "number() != 0"}
-        local = {"text": "const std::string", "number": "const double", "flag": "const bool"}
-        body = "".join(
-            f"{local[each.kind]} {each.name} = given[{index}].{reads[each.kind]};\n"
-            for index, each in enumerate(command.parameters)
-        )
-        passed = ", ".join(each.name + (".c_str()" if each.kind == "text" else "") for each in command.parameters)
-        given = "given" if command.parameters else "/*given*/"
-        return (
-            f'add("{command.godot}", {{{", ".join(map(parameter, command.parameters))}}},\n'
-            f"[](const attacca::Engine& engine, Arguments {given}) {{\n"
-            f"{body}return engine.{command.call}({passed});\n}});\n"
-        )
-
-    return "".join(method(each) for each in CALLS if not each.reads)

@@ -26,6 +26,8 @@ enum class Holding : std::uint8_t {
     all,
     // For a bank that comes over a network: all of a small one, and of any other a little to start with.
     least,
+    // Only the index, which is enough to follow the score without sound.
+    none,
 };
 
 bool is_bank(File& file);

@@ -171,6 +171,7 @@ Result<Bank> read_bank(std::unique_ptr<File> file, Holding holding) {
         offset += entries.emplace_back(path, clip, holding == Holding::as_packed ? held : SIZE_MAX).size();
     }
     if (!index || offset != file_size) return fail(damaged);
+    if (holding == Holding::none) std::ranges::for_each(entries, [](Entry& entry) { entry.held = 0; });
     if (holding == Holding::least && file_size > largest_small_bank) hold_least(entries);
     // It tries them all before it fails, so that a host which fetches what was missed can fetch it all at once.
     bool whole = true;

@@ -18,10 +18,21 @@ namespace fs = std::filesystem;
 constexpr const char* unreadable = "it could not be read to its end";
 constexpr std::string_view misspelt = "there is no such file; did you mean '";
 
+// The standard library's own buffer serves, unless the build asks for a larger one.
+#ifdef ATTACCA_FILE_BUFFER
+constexpr std::size_t buffer_size = ATTACCA_FILE_BUFFER;
+#else
+constexpr std::size_t buffer_size = 0;
+#endif
+
 class DiskFile final : public File {
 public:
-    DiskFile(fs::path path, std::ifstream stream, std::int64_t size)
-        : path_(std::move(path)), stream_(std::move(stream)), size_(size) {}
+    DiskFile(fs::path path, std::int64_t size) : path_(std::move(path)), buffer_(buffer_size), size_(size) {
+        if (!buffer_.empty()) stream_.rdbuf()->pubsetbuf(buffer_.data(), std::ssize(buffer_));
+        stream_.open(path_, std::ios::binary);
+    }
+
+    [[nodiscard]] bool is_open() const { return stream_.is_open(); }
 
     // A file that has only just been written could be written again without its time changing.
     [[nodiscard]] std::string version() const override {
@@ -60,6 +71,7 @@ public:
 
 private:
     fs::path path_;
+    std::vector<char> buffer_;
     std::ifstream stream_;
     std::int64_t size_;
     std::int64_t position_ = 0;
@@ -110,9 +122,9 @@ Result<std::unique_ptr<File>> open_on_disk(const std::string& path) {
     }
     if (error == std::errc::not_supported) return fail("it is not an ordinary file");
     if (error) return fail(lower_case(error.message()));
-    std::ifstream stream{native, std::ios::binary};
-    if (!stream) return fail(lower_case(std::generic_category().message(errno)));
-    return std::make_unique<DiskFile>(native, std::move(stream), size);
+    auto file = std::make_unique<DiskFile>(native, size);
+    if (!file->is_open()) return fail(lower_case(std::generic_category().message(errno)));
+    return file;
 }
 
 std::string cause_seen_from(const std::string& folder, std::string cause) {

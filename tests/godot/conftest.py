@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -20,13 +21,13 @@ class Project:
     def __init__(self, folder):
         self.folder = folder
 
-    def godot(self, *arguments, timeout=120):
+    def godot(self, *arguments, timeout=120, status=0):
         """Returns what Godot printed."""
         command = [ROOT / "scripts/godot", *map(str, arguments)]
         home = {f"XDG_{kind}_HOME": str(self.folder.parent / kind.lower()) for kind in ("DATA", "CONFIG", "CACHE")}
         streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
         done = subprocess.run(command, cwd=self.folder, env=os.environ | home, timeout=timeout, text=True, **streams)
-        assert done.returncode == 0 and "SCRIPT ERROR" not in done.stdout and "crash" not in done.stdout, done.stdout
+        assert done.returncode == status and not re.search("SCRIPT ERROR|crash", done.stdout), done.stdout
         return done.stdout
 
     def scan(self):
@@ -34,6 +35,17 @@ class Project:
         (self.folder / ".godot").mkdir(exist_ok=True)
         (self.folder / ".godot/extension_list.cfg").write_text("res://addons/attacca/attacca.gdextension\n")
         return self.godot("--headless", "--import")
+
+    def edit(self, name):
+        """Runs a function of addons/trial/plugin.gd in the editor. Returns what it noted, and Godot's output."""
+        output = self.godot("--headless", "--editor", "--", name, timeout=90)
+        assert "trial finished" in output, output
+        return json.loads((self.folder / "notes.json").read_text()), output
+
+    def replace(self, name, old, new):
+        text = (self.folder / name).read_text()
+        assert old in text
+        (self.folder / name).write_text(text.replace(old, new))
 
     def trial(self, name, errors=0):
         """Runs a function of trials/*.gd. Returns the audio that it captured, what it noted, and Godot's output."""
@@ -71,6 +83,12 @@ def project(tmp_path_factory, noise):
     made = Project(folder)
     made.first_scan = made.scan()
     return made
+
+
+@pytest.fixture
+def copy(project, tmp_path):
+    """The project, for a test that changes it."""
+    return Project(shutil.copytree(project.folder, tmp_path / "project"))
 
 
 @pytest.fixture

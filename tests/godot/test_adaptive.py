@@ -20,11 +20,13 @@ def test_every_script_is_typed_and_free_of_warnings(project):
     assert not re.search("ERROR|WARNING", project.first_scan), project.first_scan
 
 
-def test_the_library_needs_only_the_c_library_and_exports_only_its_entry(root):
-    (library,) = (root / "build/release/addons/attacca/bin").iterdir()
-    needed = re.findall(r"NEEDED.*\[(.*?)[.-]", subprocess.check_output(["readelf", "-d", library], text=True))
-    assert set(needed) <= {"libc", "libm", "ld"}
-    assert subprocess.check_output(["nm", "-D", "--defined-only", "-j", library], text=True) == "attacca_godot_init\n"
+def test_the_libraries_need_only_the_c_library_and_export_only_their_entry(root):
+    libraries = list((root / "build/release/addons/attacca/bin").iterdir())
+    assert len(libraries) == 2
+    for library in libraries:
+        needed = re.findall(r"NEEDED.*\[(.*?)[.-]", subprocess.check_output(["readelf", "-d", library], text=True))
+        exported = subprocess.check_output(["nm", "-D", "--defined-only", "-j", library], text=True)
+        assert set(needed) <= {"libc", "libm", "ld"} and exported == "attacca_godot_init\n"
 
 
 def test_mix_audio_gives_the_samples_of_render(project, attacca, root, tmp_path):
@@ -45,7 +47,7 @@ def test_faults_are_named(project):
     assert "res://audio/bad.toml:2:8: cannot play 'gone.wav'" in output and "did you mean 'right'" in output
 
 
-def test_the_resource_holds_its_audio(project, noise):
+def test_a_stream_that_is_saved_as_a_resource_finds_its_score(project, noise):
     audio, _, _ = project.trial("stream.saved_as_a_resource")
     assert np.array_equal(audio[200:], noise[24200:25000])
 

@@ -1,5 +1,7 @@
 #include "rig.hpp"
 
+#include "allocations.hpp"
+
 #include <sndfile.h>
 
 #include <algorithm>
@@ -195,7 +197,10 @@ Take listen(const attacca::v1::Engine& engine, std::int64_t frames, int block) {
     std::minstd_rand random{7};
     for (std::int64_t done = 0; done < frames;) {
         const std::int64_t count = std::min<std::int64_t>(frames - done, block > 0 ? block : 1 + (random() % 3000));
-        EXPECT_EQ(engine.render(std::span{take.audio}.subspan(2 * done, 2 * count)), ATTACCA_OK);
+        const std::uint64_t allocations = allocations_so_far();
+        const attacca_result result = engine.render(std::span{take.audio}.subspan(2 * done, 2 * count));
+        EXPECT_EQ(allocations_so_far() - allocations, 0U) << "the render call has allocated";
+        EXPECT_EQ(result, ATTACCA_OK);
         done += count;
         while (const auto event = engine.poll_event()) {
             take.events.push_back({attacca_event_type_name(event->type), event->name, event->frame, event->player});

@@ -132,9 +132,9 @@ def test_the_package_runs_on_debian_12_with_only_what_it_depends_on(root, tmp_pa
 
 def test_the_library_for_csharp_and_the_add_on_need_only_glibc(root, tmp_path):
     library = root / "build/standalone/lib/libattacca.so"
-    (addon,) = root.glob("build/release/addons/attacca/bin/*.so")
+    addon, for_editor = sorted(root.glob("build/release/addons/attacca/bin/*.so"))
     oldest = re.search(r"glibc 2\.(\d+) or later", (root / "docs/platforms.md").read_text())
-    for binary in (library, addon):
+    for binary in (library, addon, for_editor):
         table = run("objdump", "--private-headers", binary)
         assert all(re.match(r"lib[cm]\.so|ld-linux", name) for name in re.findall(r"NEEDED +(\S+)", table))
         assert max(map(int, re.findall(r"GLIBC_2\.(\d+)", table))) <= int(oldest[1])
@@ -146,7 +146,8 @@ def test_the_library_for_csharp_and_the_add_on_need_only_glibc(root, tmp_path):
         '  return !library || !dlsym(library, "attacca_godot_init"); }'
     )
     run("gcc", tmp_path / "load.c", "-o", tmp_path / "load")
-    in_debian_12(root, "bare-root", [], tmp_path / "load", addon)
+    for binary in (addon, for_editor):
+        in_debian_12(root, "bare-root", [], tmp_path / "load", binary)
 
 
 @pytest.mark.parametrize("answer, status", [(b"n\n", 1), (b"\n", 1), (b"y\n", 0)])

@@ -21,7 +21,9 @@ export async function serve(folder, settings = {}) {
   const server = createServer((request, response) => {
     const path = join(folder, decodeURIComponent(request.url));
     if (!existsSync(path)) return void response.writeHead(404).end();
-    const type = { ".js": "text/javascript", ".html": "text/html" }[extname(path)] ?? "application/octet-stream";
+    const type =
+      { ".js": "text/javascript", ".html": "text/html", ".wasm": "application/wasm" }[extname(path)] ??
+      "application/octet-stream";
     const whole = (site[path] ??= readFileSync(path));
     const [, first, last] = (site.ranges && /(\d+)-(\d+)/.exec(request.headers.range)) || [];
     const body = first ? whole.subarray(+first, +last + 1) : whole;
@@ -40,15 +42,17 @@ export async function serve(folder, settings = {}) {
   });
 }
 
-// Runs in the page: everything that is sent to the speakers is kept in `heard`, one channel to an array.
-export function eavesdrop() {
+// Runs in the page: everything that is sent to the speakers is kept in `heard`, one channel to an array. A game engine
+// makes a context of its own first, which can be left alone.
+export function eavesdrop(sparesFirstContext) {
   const processor = `registerProcessor("tap", class extends AudioWorkletProcessor {
     process([sides]) { if (sides.length) this.port.postMessage(sides); return true; } })`;
   const connect = AudioNode.prototype.connect;
   window.heard = [[], []];
   AudioNode.prototype.connect = function (destination, ...more) {
-    if (!(destination instanceof AudioDestinationNode)) return connect.call(this, destination, ...more);
     const { context } = this;
+    const isSpared = sparesFirstContext && context === (window.firstContext ??= context);
+    if (isSpared || !(destination instanceof AudioDestinationNode)) return connect.call(this, destination, ...more);
     if (window.context !== context) {
       window.context = context;
       const speakers = (window.speakers = new GainNode(context));

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import soundfile
+from godot_export import export
 
 ROOT = Path(__file__).resolve().parents[2]
 FRAMES = 48000 * 16
@@ -156,8 +157,20 @@ def test_a_game_links_the_windows_library_and_the_add_on_needs_no_other(attacca,
     )
     assert b"frame 192000: combat" in wine(ROOT / "examples/action/score.toml", "combat", other=game).stderr
 
-    (library,) = Path("addons/attacca/bin").glob("*.dll")
-    table = run(CROSS, "x86_64-w64-mingw32-objdump", "-p", library).stdout.decode()
-    needed = {line.split()[-1].lower() for line in table.splitlines() if "DLL Name" in line}
-    assert "attacca_godot_init" in table and needed <= {"kernel32.dll", "msvcrt.dll", "shlwapi.dll", "advapi32.dll"}
-    assert len(list(Path("addons/attacca/bin").glob("*.so"))) == 1 and Path("addons/attacca/NOTICES.txt").exists()
+    library, for_editor = sorted(Path("addons/attacca/bin").glob("*.dll"))
+    windows_own = {"kernel32.dll", "msvcrt.dll", "shlwapi.dll", "advapi32.dll"}
+    for binary, allowed in ((library, windows_own), (for_editor, windows_own | {"ws2_32.dll", "shell32.dll"})):
+        table = run(CROSS, "x86_64-w64-mingw32-objdump", "-p", binary).stdout.decode()
+        needed = {line.split()[-1].lower() for line in table.splitlines() if "DLL Name" in line}
+        assert "attacca_godot_init" in table and needed <= allowed
+    assert len(list(Path("addons/attacca/bin").glob("*.so"))) == 2 and Path("addons/attacca/NOTICES.txt").exists()
+
+
+@pytest.mark.parametrize("music", ["wav"], indirect=True)
+def test_a_godot_game_on_windows_gives_the_samples_of_linux(attacca, music, wine):
+    score, _ = music
+    game = export(score.parent.resolve(), "windows")
+    wine("--headless", "--", Path("heard.raw").resolve(), other=game)
+    Path("cues.txt").write_text("@48000 state roam")
+    expected = attacca("render", score, "--cues", "cues.txt", "--seconds", 4, "-o", "-", text=False).stdout
+    assert np.frombuffer(expected, "f4").std() > 0.02 and Path("heard.raw").read_bytes() == expected

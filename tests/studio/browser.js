@@ -28,6 +28,7 @@ export const launch = () =>
           "--disable-background-networking",
           "--disable-component-update",
           "--disable-quic",
+          "--enable-unsafe-swiftshader",
           "--autoplay-policy=document-user-activation-required",
         ],
       });

@@ -31,21 +31,6 @@ static func let_pause(player: AudioStreamPlayer) -> void:
 	player.remove_meta(KEPT)
 
 
-## Frees the player once its playback has mixed this much more.
-static func free_after(player: AudioStreamPlayer, playback: AudioStreamPlaybackAttacca, seconds: float) -> void:
-	var last: int = playback.get_position().frame + roundi((seconds + 0.1) * AudioServer.get_mix_rate())
-	var timer := Timer.new()
-	timer.wait_time = 0.1
-	timer.autostart = true
-	timer.ignore_time_scale = true
-	timer.timeout.connect(
-		func() -> void:
-			if playback.get_position().frame >= last:
-				player.queue_free()
-	)
-	player.add_child(timer)
-
-
 static func _await_exit(player: AudioStreamPlayer) -> void:
 	player.tree_exiting.connect(_before_exit.bind(player), CONNECT_ONE_SHOT)
 

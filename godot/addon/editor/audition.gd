@@ -2,6 +2,8 @@
 extends VBoxContainer
 ## Plays a score in the inspector, with a control for everything that a game can do to it.
 
+const Library := preload("../backends/library.gd")
+
 var _stream: AudioStreamAttacca
 var _player := AudioStreamPlayer.new()
 var _play := Button.new()
@@ -46,6 +48,10 @@ func _is_faulty() -> bool:
 
 
 func _show_score() -> void:
+	if _stream._is_loading() or not Library.is_present():
+		_report.text = "Loading..." if Library.is_present() else "There is no library for this platform, so scores are silent. " + Library.HOW_TO_BUILD
+		_play.get_parent().hide()
+		return
 	_report.text = _stream.get_report().strip_edges()
 	_report.visible = not _report.text.is_empty()
 	_report.add_theme_color_override(&"font_color", get_theme_color(&"error_color" if _is_faulty() else &"warning_color", &"Editor"))
@@ -112,11 +118,12 @@ func _playback() -> AudioStreamPlaybackAttacca:
 
 func _playing() -> AudioStreamPlaybackAttacca:
 	if not _player.playing:
-		_stream.hold_next_playback()
+		# The settings are in force from the first sample.
+		AudioServer.lock()
 		_player.play()
 		for setting: Callable in _settings:
 			setting.call()
-		_playback().resume()
+		AudioServer.unlock()
 	return _playback()
 
 

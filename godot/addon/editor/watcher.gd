@@ -1,56 +1,67 @@
 @tool
 extends Timer
-## Loads a score again when it or one of its stems changes, which also shows its errors.
+## Loads a score again when it or one of its stems changes, which also shows its errors, and follows files that move.
 
-# For each score, the stamp of each file that it asked for.
+const Constants := preload("constants.gd")
+const ProjectFiles := preload("project_files.gd")
+const ScoreFiles := preload("score_files.gd")
+
+# For each score, the stamp of each file that it needs.
 var _stamps: Dictionary[String, Dictionary] = {}
 var _scores: PackedStringArray = []
+var _moves: Dictionary[String, String] = {}
 
 
 func _ready() -> void:
 	timeout.connect(_check)
 	EditorInterface.get_resource_filesystem().filesystem_changed.connect(_find_scores)
+	EditorInterface.get_file_system_dock().files_moved.connect(_note_move)
+	EditorInterface.get_file_system_dock().folder_moved.connect(_note_move)
 	_find_scores()
 	start(1.0)
 
 
-## Also corrects Godot's record of any that it took for plain text, because it saw them before it knew of this add-on.
-static func find_scores() -> PackedStringArray:
-	var files := EditorInterface.get_resource_filesystem()
-	var loader := AttaccaScoreLoader.new()
-	var scores: PackedStringArray = []
-	var folders: Array[EditorFileSystemDirectory] = [files.get_filesystem()]
-	while not folders.is_empty() and folders.back() != null:
-		var folder: EditorFileSystemDirectory = folders.pop_back()
-		for index: int in folder.get_subdir_count():
-			folders.append(folder.get_subdir(index))
-		for index: int in folder.get_file_count():
-			if loader.holds_score(folder.get_file_path(index)):
-				scores.append(folder.get_file_path(index))
-	for path: String in scores:
-		if files.get_file_type(path) != AttaccaScoreLoader.TYPE:
-			files.update_file(path)
-	return scores
-
-
 func _find_scores() -> void:
-	_scores = find_scores()
-	_check()
+	if _moves.is_empty():
+		_scores = ProjectFiles.scores().keys()
+
+
+func _note_move(old: String, new: String) -> void:
+	_moves[old.trim_suffix("/")] = new.trim_suffix("/")
+
+
+# The dock moves one file at a time, and the editor goes on running in between.
+func _follow_moves() -> void:
+	var done: Dictionary = {}
+	for score: String in _scores:
+		var path: String = _moves.get(score, score)
+		if ScoreFiles.follow_moves(path, _moves, true, done) != OK:
+			push_error("Attacca: %s could not be changed to follow the files that have moved." % path)
+		EditorInterface.get_resource_filesystem().update_file(path)
+	_moves.clear()
+	_find_scores()
 
 
 func _check() -> void:
+	if _moves:
+		_follow_moves()
 	for path: String in _scores:
-		if not FileAccess.file_exists(path) or (_stamps.has(path) and _stamps[path] == _stamps_of(_stamps[path].keys())):
-			continue
 		var stream := ResourceLoader.get_cached_ref(path) as AudioStreamAttacca
+		var is_known := _stamps.has(path)
+		if not FileAccess.file_exists(path) or (stream and stream._is_loading()):
+			continue
+		if is_known and _stamps[path] == _stamps_of(_stamps[path].keys()):
+			continue
+		# Taken before the load, so that a save during it is not missed.
+		_stamps[path] = _stamps_of([path] + Array(ScoreFiles.named_by(path)))
 		if stream == null:
 			stream = AudioStreamAttacca.new()
-		# Taken before the load, so that a save during it is not missed.
-		var before := _stamps_of(_stamps[path].keys() if _stamps.has(path) else [path])
-		stream.load_score(path)
-		_stamps[path] = _stamps_of(Array(stream.get_sources()))
-		_stamps[path].merge(before, true)
-		stream.emit_changed()
+		stream.changed.connect(_on_loaded.bind(weakref(stream), path), CONNECT_ONE_SHOT)
+		stream._load_in_background(path)
+
+
+func _on_loaded(stream: WeakRef, path: String) -> void:
+	Constants.refresh(path, stream.get_ref().get_contract())
 
 
 func _stamps_of(paths: Array) -> Dictionary:

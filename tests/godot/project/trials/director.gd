@@ -96,9 +96,9 @@ func belong_to_a_scene() -> void:
 	director.score = SIDES
 	director.exit_fade = 0.5
 	scene.add_child(director)
+	var nodes := get_tree().root.get_child_count(true)
 	await enter(scene)
 	await listen(0.3)
-	var nodes := get_tree().root.get_child_count(true)
 	await enter(Node.new())
 	await listen(1.2)
 	notes.nodes_left = get_tree().root.get_child_count(true) - nodes

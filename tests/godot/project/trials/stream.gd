@@ -34,9 +34,7 @@ func faults() -> void:
 
 func saved_as_a_resource() -> void:
 	ResourceSaver.save(AudioStreamAttacca.load_from_file("res://noise.toml"), "res://audio/saved.res")
-	DirAccess.rename_absolute("res://audio/noise.wav", "res://audio/away.wav")
 	var stream: AudioStream = load("res://audio/saved.res")
-	DirAccess.rename_absolute("res://audio/away.wav", "res://audio/noise.wav")
 	var playback := stream.instantiate_playback()
 	playback.start(0.5)
 	captured = playback.mix_audio(1.0, 1000)
@@ -88,4 +86,10 @@ func save_adaptive_resources() -> void:
 		true
 	)
 	ResourceSaver.save(clips, "res://clips.tres")
+	captured.append(Vector2.ZERO)
+
+
+func settings() -> void:
+	notes.seed = (load("res://sides.toml") as AudioStreamAttacca).seed
+	notes.score = MusicDirector.score.resource_path
 	captured.append(Vector2.ZERO)

@@ -1,7 +1,5 @@
-// Node.js has no sound device.
+// Under Node.js, and in Godot's editor, the studio's page is the only sound device.
 #include "device.hpp"
-
-extern "C" void node_open_in_browser(const char* address);
 
 namespace cli {
 
@@ -19,7 +17,5 @@ void Device::pull_from(const attacca::Engine& engine) { engine_ = engine.get(); 
 bool Device::lost() const { return false; }
 
 bool page_is_the_device() { return true; }
-
-void open_in_browser(const std::string& address) { node_open_in_browser(address.c_str()); }
 
 }  // namespace cli

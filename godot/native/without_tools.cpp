@@ -1,0 +1,3 @@
+#include "tools.hpp"
+
+void define_tools() {}
