@@ -98,8 +98,8 @@ export interface Snapshot extends Position {
   players: Position[];
   /** The states that are pushed, oldest first. */
   pushed: string[];
-  /** How many recordings are playing or planned, tails and stingers among them. */
-  voices: number;
+  /** How many recordings are audible, tails and stingers among them. */
+  voices_heard: number;
   active_layers: string[];
   tags: string[];
   parameters: Record<string, number>;

@@ -222,10 +222,10 @@ static func _attach(reference: WeakRef, outputs: _Outputs) -> void:
 func _choose_start() -> void:
 	if _outputs == null or _outputs.is_inside_tree():
 		return
+	# Without a stop, the score's own start would be heard first.
+	_playback.stop_music()
 	if autoplay:
 		play()
-	else:
-		_playback.stop_music()
 
 
 # The outputs see that they are no longer wanted, and fade out.

@@ -208,7 +208,7 @@ std::string json_of(const attacca_snapshot& snapshot) {
     for (const attacca_position* each : std::span{snapshot.players, snapshot.player_count})
         all["players"].push_back(json_of(*each));
     all.update({{"pushed", list(snapshot.pushed)},
-                {"voices", snapshot.voices},
+                {"voices_heard", snapshot.voices_heard},
                 {"active_layers", list(snapshot.active_layers)},
                 {"tags", list(snapshot.tags)},
                 {"parameters", table(snapshot.parameters, snapshot.parameter_values)},

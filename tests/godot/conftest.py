@@ -38,7 +38,7 @@ class Project:
 
     def edit(self, name):
         """Runs a function of addons/trial/plugin.gd in the editor. Returns what it noted, and Godot's output."""
-        output = self.godot("--headless", "--editor", "--", name, timeout=90)
+        output = self.godot("--headless", "--editor", "--", name, timeout=60)
         assert "trial finished" in output, output
         return json.loads((self.folder / "notes.json").read_text()), output
 

@@ -26,7 +26,7 @@ def test_the_libraries_need_only_the_c_library_and_export_only_their_entry(root)
     for library in libraries:
         needed = re.findall(r"NEEDED.*\[(.*?)[.-]", subprocess.check_output(["readelf", "-d", library], text=True))
         exported = subprocess.check_output(["nm", "-D", "--defined-only", "-j", library], text=True)
-        assert set(needed) <= {"libc", "libm", "ld"} and exported == "attacca_godot_init\n"
+        assert set(needed) <= {"libc", "libm", "libmvec", "ld"} and exported == "attacca_godot_init\n"
 
 
 def test_mix_audio_gives_the_samples_of_render(project, attacca, root, tmp_path):

@@ -13,14 +13,14 @@ def test_with_no_library_the_project_opens_and_runs_and_scenes_blend(copy):
     copy.scan()
     notes, _ = copy.edit("moves_without_the_library")
     assert any("no library for this platform" in label for label in notes["labels"])
-    assert 'l = "left.wav"' in (copy.folder / "sides.toml").read_text()
-    (copy.folder / "left.wav").rename(copy.folder / "audio/left.wav")
+    assert 'l = "audio/moved.wav"' in (copy.folder / "sides.toml").read_text()
+    (copy.folder / "audio/moved.wav").rename(copy.folder / "audio/left.wav")
 
-    # Godot itself says so in three lines.
-    audio, notes, output = copy.trial("needs.silent", errors=3)
+    # Godot itself says so in four lines.
+    audio, notes, output = copy.trial("needs.silent", errors=4)
     assert len(audio) > 10000 and not audio.any() and output.count("scores are silent") == 1
     assert notes == {"accepted": [True] * 3, "answers": ["right", 0, "kept"]}
-    heard = np.hypot(*copy.trial("blending.blend", errors=3)[0].T) / 0.25
+    heard = np.hypot(*copy.trial("blending.blend", errors=4)[0].T) / 0.25
     assert np.abs(20 * np.log10(np.trim_zeros(heard))).max() < 1
 
 

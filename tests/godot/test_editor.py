@@ -46,6 +46,8 @@ def test_the_editor_makes_converts_and_audits_scores_opens_the_studio_and_keeps_
     (copy.folder / "songs").mkdir()
     for name in ("Bass", "Drums"):
         shutil.copy(root / f"examples/music/{name}.ogg", copy.folder / "songs")
+    soundfile.write(copy.folder / "audio/ramp.wav", np.linspace(0, 0.5, 96000), 48000)
+    (copy.folder / "broken.toml").write_text((copy.folder / "noise.toml").read_text().replace("noise", "ramp"))
     save_adaptive_resources(copy)
     notes, output = copy.edit("tools")
     assert "ERROR" not in output, output
@@ -58,7 +60,7 @@ def test_the_editor_makes_converts_and_audits_scores_opens_the_studio_and_keeps_
     assert "Wrote res://songs/score.toml" in notes["made"] and "Drums.ogg" in (copy.folder / "songs/score.toml").read_text()
     assert "'res://songs/score.toml' exists" in notes["made_again"] and notes["studio"] == "songs"
     assert "Wrote res://turns.toml" in notes["converted"] and "playlists" in (copy.folder / "turns.toml").read_text()
-    assert "Warning: " in notes["audited"] and len(list(copy.folder.glob(".godot/editor/attacca-audit-*.html"))) == 1
+    assert "Error: " in notes["audited"] and len(list(copy.folder.glob(".godot/editor/attacca-audit-*.html"))) == 1
     assert (notes["constants"]["STATE_LEFT"], notes["constants"]["TAG_NIGHT"]) == ("left", "Night")
     assert '2 "odd" \\ name' in notes["constants"].values()
     assert copy.trial("stream.settings")[1] == {"seed": 77, "score": "res://songs/score.toml"}

@@ -1,3 +1,4 @@
+import re
 import shutil
 
 import numpy as np
@@ -41,10 +42,17 @@ def copies_in(pack, path):
     return pack.read_bytes().count(packet)
 
 
+def play(example, out):
+    output = example.godot("--run", out / "game", "--headless", "--", out / "heard.raw")
+    # Debian's template reports these whenever a container is freed.
+    assert not re.findall("ERROR: (?!Attempt to disconnect).*", output)
+    return output
+
+
 def assert_it_plays(example, out):
     shutil.rmtree(example.folder / "music")
-    output = example.godot("--run", out / "game", "--headless", "--", out / "heard.raw")
-    assert "in meadow: .\nin arena: combat.\nin menu: .\nby path: wander" in output and "ERROR" not in output, output
+    output = play(example, out)
+    assert "in meadow: .\nin arena: combat.\nin menu: .\nby path: wander" in output and "Attacca:" not in output
     audio = np.fromfile(out / "heard.raw", "f4")
     assert len(audio) > 300000 and min(part.std() for part in np.array_split(audio[30000:], 8)) > 0.005
 
@@ -73,7 +81,7 @@ def test_a_missing_stem_fails_the_export_and_a_missing_library_only_warns(exampl
     example.scan()
     (example.folder / "addons/attacca/bin/libattacca_godot.linux.x86_64.so").unlink()
     assert "There is no library for Linux, so scores will be silent" in export(example, out)
-    output = example.godot("--run", out / "game", "--headless", "--", out / "heard.raw")
-    assert output.count("scores are silent") == 1 and "by path: wander" in output and "ERROR" not in output, output
+    output = play(example, out)
+    assert output.count("scores are silent") == 1 and "by path: wander" in output
     (example.folder / "music/stems/Brass.ogg").unlink()
     assert "cannot play 'stems/Brass.ogg'" in export(example, out, status=1)

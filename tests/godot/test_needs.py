@@ -47,7 +47,8 @@ def test_autoplay_start_state_volume_and_a_seek_by_number(project):
 
 
 def test_a_start_state_is_heard_from_the_first_sample(project):
-    audio, _, _ = project.trial("needs.a_start_state_is_heard_from_the_first_sample")
+    audio, notes, _ = project.trial("needs.a_start_state_is_heard_from_the_first_sample")
+    assert list(notes) == ["right"]
     assert not audio[:, 0].any() and np.trim_zeros(audio[:, 1])[0] == 0.25
 
 

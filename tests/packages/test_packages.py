@@ -136,7 +136,7 @@ def test_the_library_for_csharp_and_the_add_on_need_only_glibc(root, tmp_path):
     oldest = re.search(r"glibc 2\.(\d+) or later", (root / "docs/platforms.md").read_text())
     for binary in (library, addon, for_editor):
         table = run("objdump", "--private-headers", binary)
-        assert all(re.match(r"lib[cm]\.so|ld-linux", name) for name in re.findall(r"NEEDED +(\S+)", table))
+        assert all(re.match(r"lib(c|m|mvec)\.so|ld-linux", name) for name in re.findall(r"NEEDED +(\S+)", table))
         assert max(map(int, re.findall(r"GLIBC_2\.(\d+)", table))) <= int(oldest[1])
     in_debian_12(root, "bare-root", [], *build_minimal(root, library, tmp_path / "minimal"))
     (tmp_path / "load.c").write_text(

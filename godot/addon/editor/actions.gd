@@ -5,6 +5,7 @@ extends EditorContextMenuPlugin
 const Constants := preload("constants.gd")
 const JobDialog := preload("job_dialog.gd")
 const Library := preload("../backends/library.gd")
+const ProjectFiles := preload("project_files.gd")
 const SpareAudio := preload("spare_audio.gd")
 
 # Each score's studio, and its address. They close with the editor.
@@ -89,7 +90,7 @@ func _run(heading: String, method: StringName, paths: Array[String], describe: C
 
 
 func _welcome(said: String, _dialog: AcceptDialog, score: String) -> String:
-	EditorInterface.get_resource_filesystem().update_file(score)
+	ProjectFiles.register(score)
 	EditorInterface.get_resource_filesystem().scan_sources()
 	EditorInterface.edit_resource(load(score))
 	if not ProjectSettings.get_setting(AttaccaDirector.SCORE_SETTING, ""):

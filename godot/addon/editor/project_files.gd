@@ -26,9 +26,15 @@ static func scores() -> Dictionary[String, PackedStringArray]:
 		if AttaccaScoreLoader.holds_score(path):
 			found[path] = ScoreFiles.named_by(path)
 	for path: String in found:
-		if files.get_file_type(path) != "AudioStream":
-			files.update_file(path)
+		if files.get_file_type(path) != "AudioStream" or not ResourceUID.has_id(ResourceLoader.get_resource_uid(path)):
+			register(path)
 	for path: String in found.keys():
 		for needed: String in found.get(path, []):
 			found.erase(needed)
 	return found
+
+
+## Godot gives a new file a UID the first time, and lets games find it by that only the second.
+static func register(path: String) -> void:
+	for time: int in 2:
+		EditorInterface.get_resource_filesystem().update_file(path)

@@ -1,6 +1,6 @@
 @tool
 extends RefCounted
-## Sees that an export has the add-on's own scripts, and its library only where there is one.
+## Sees that an export has the add-on's own scripts and the buses, and its library only where there is one.
 
 const ProjectFiles := preload("project_files.gd")
 const FOLDER := "res://addons/attacca/"
@@ -24,8 +24,9 @@ static func has_library_for(features: PackedStringArray) -> bool:
 func begin(has_library: bool, picks_files: bool) -> void:
 	_has_library = has_library
 	# Godot adds nothing that a script needs to the files that are picked, but it does add every autoload.
+	var buses := ResourceUID.ensure_path(ProjectSettings.get_setting("audio/buses/default_bus_layout"))
 	for path: String in ProjectFiles.all() if picks_files else PackedStringArray():
-		if path.begins_with(FOLDER) and path.get_extension() in ["gd", "gdextension"] and not is_unwanted(path):
+		if path == buses or (path.begins_with(FOLDER) and path.get_extension() in ["gd", "gdextension"] and not is_unwanted(path)):
 			_autoloads.append("autoload/_attacca_export_%d" % _autoloads.size())
 			ProjectSettings.set_setting(_autoloads[-1], path)
 	# Godot copies this list into the export, and would fail to load the library at every start.

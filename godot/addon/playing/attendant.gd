@@ -68,9 +68,9 @@ func _attend() -> void:
 func _has_died_away(playback: AudioStreamPlaybackAttacca) -> bool:
 	for player: String in playback._backend.get_players():
 		var place := playback.get_position(player)
-		if place.segment or place.pending_state:
+		if place.segment or place.pending_state or place.paused:
 			return false
-	return playback._backend.get_snapshot().voices == 0
+	return playback._backend.get_snapshot().voices_heard == 0
 
 
 # While there is another state to ask for, the player stays ready for that.

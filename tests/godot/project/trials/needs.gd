@@ -59,6 +59,7 @@ func a_start_state_is_heard_from_the_first_sample() -> void:
 	var director := AttaccaDirector.new()
 	director.score = SIDES
 	director.start_state = "right"
+	director.state_changed.connect(func(state: String) -> void: notes[state] = true)
 	add_child(director)
 	await listen(0.4)
 

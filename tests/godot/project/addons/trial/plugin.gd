@@ -10,15 +10,17 @@ var _notes: Dictionary = {}
 
 func _enter_tree() -> void:
 	if OS.get_cmdline_user_args():
-		await _wait(2.0)
-		await call(OS.get_cmdline_user_args()[0])
-		FileAccess.open("res://notes.json", FileAccess.WRITE).store_string(JSON.stringify(_notes))
-		print("trial finished")
-		get_tree().quit()
+		# Not an await, which would be cancelled when a missing library has the scripts loaded again.
+		get_tree().create_timer(2.0).timeout.connect(_run)
 
 
-func nothing() -> void:
-	pass
+func _run() -> void:
+	while EditorInterface.get_resource_filesystem().is_scanning():
+		await get_tree().process_frame
+	await call(OS.get_cmdline_user_args()[0])
+	FileAccess.open("res://notes.json", FileAccess.WRITE).store_string(JSON.stringify(_notes))
+	print("trial finished")
+	get_tree().quit()
 
 
 func editing() -> void:
@@ -53,7 +55,7 @@ func tools() -> void:
 	_notes.made_again = await _outcome()
 	actions.convert_to_score("res://turns.tres")
 	_notes.converted = await _outcome()
-	actions.audit("res://sides.toml")
+	actions.audit("res://broken.toml")
 	_notes.audited = await _outcome()
 
 	var request := HTTPRequest.new()
@@ -75,12 +77,14 @@ func moves() -> void:
 	_notes.needs = ResourceLoader.get_dependencies("res://songs/score.toml")
 	for move: Array in [["songs/a.wav", "songs/parts/first take.wav"], ["songs/parts", "parts"], ["songs/score.toml", "score.toml"]]:
 		await _move("res://" + move[0], "res://" + move[1])
+		EditorInterface.get_resource_filesystem().scan()
+		await _wait(0.5)
 	_notes.report = (load("res://score.toml") as AudioStreamAttacca).get_report()
 
 
 func moves_without_the_library() -> void:
 	EditorInterface.edit_resource(load("res://sides.toml"))
-	await _move("res://audio/left.wav", "res://left.wav")
+	await _move("res://audio/left.wav", "res://audio/moved.wav")
 	_notes.labels = _texts("Label")
 
 
@@ -89,7 +93,6 @@ func _move(old: String, new: String) -> void:
 	DirAccess.rename_absolute(old, new)
 	var dock := EditorInterface.get_file_system_dock()
 	(dock.folder_moved if DirAccess.dir_exists_absolute(new) else dock.files_moved).emit(old, new)
-	EditorInterface.get_resource_filesystem().scan()
 	await _wait(1.6)
 
 
