@@ -21,6 +21,7 @@ def in_godot(script: str, *words: object) -> list[float]:
     shutil.copytree(ROOT / "build/release/addons/attacca", project / "addons/attacca", dirs_exist_ok=True)
     (project / ".godot").mkdir(exist_ok=True)
     (project / ".godot/extension_list.cfg").write_text("res://addons/attacca/attacca.gdextension\n")
+    output(ROOT / "scripts/godot", "--headless", "--path", project, "--import")
     warm_memory()
     printed = output(ROOT / "scripts/godot", "--headless", "--path", project, "--script", script, "--", *words)
     return [float(word) for word in re.findall(r"^cost (.*)", printed, re.MULTILINE)[0].split()]

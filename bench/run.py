@@ -3,6 +3,7 @@
 import argparse
 from typing import Callable
 
+import exported
 import formats
 import hosts
 import mixers
@@ -26,6 +27,7 @@ def main() -> None:
         "browser": hosts.browser,
         "calls": hosts.calls,
         "godot": lambda: hosts.godot(options.runs),
+        "exported": exported.measure_both,
         "bindings": lambda: hosts.bindings(options.runs),
     }
     parser = argparse.ArgumentParser(prog="scripts/bench")

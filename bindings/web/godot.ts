@@ -72,17 +72,21 @@ export class Engine {
     void this.start();
   }
 
-  /** Gives the cause if it is refused. */
-  send(type: number, name: string, value: number, fade: number, player: string): string {
+  /** Gives the cause if it is refused. The arguments come as JSON, since Godot would round a number to 32 bits. */
+  send(json: string): string {
+    const [type, name, value, fade, player] = JSON.parse(json) as [number, string, number, number, string];
     const command = { type: words.get(type), name, value, fade, player } as Command;
     try {
       this.warnings = this.shadow.send(command);
     } catch (error) {
       return (error as Error).message;
     }
-    if (this.coming) this.delayed.push(command);
-    else this.settings.note(command);
-    if (!this.coming) this.music?.send(command).catch(noMatter);
+    if (this.coming) {
+      this.delayed.push(command);
+    } else {
+      this.settings.note(command);
+      this.music?.send(command).catch((error: Error) => this.errors.push(error.message));
+    }
     return "";
   }
 
@@ -216,7 +220,8 @@ export class Engine {
     const { music } = this;
     // With a bank that has failed to open, the shadow is all that there is.
     if (!music && !this.coming) this.shadow.confirm(this.shadow.save(), Infinity);
-    if (!music || this.coming || this.asking) return;
+    // A question would keep a suspended worklet from thinning out the commands that wait.
+    if (!music || this.coming || this.asking || context.state !== "running") return;
     this.asking = true;
     const commands = this.shadow.waiting.length;
     const answers = await Promise.all([music.snapshot(), music.save()]).catch(noMatter);

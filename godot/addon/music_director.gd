@@ -201,7 +201,7 @@ func get_playback() -> AudioStreamPlaybackAttacca:
 func _start() -> void:
 	_playback = AudioStreamPlaybackAttacca._create(score)
 	_playback.start()
-	_playback._attendant.finished.connect(finished.emit)
+	_playback._attendant.finished.connect(_note_finish)
 	_listener = _Listener.new(_playback._backend)
 	_outputs = _Outputs.new(self, _playback)
 	_paused = false
@@ -231,7 +231,7 @@ func _choose_start() -> void:
 # The outputs see that they are no longer wanted, and fade out.
 func _let_go() -> void:
 	if _playback:
-		_playback._attendant.finished.disconnect(finished.emit)
+		_playback._attendant.finished.disconnect(_note_finish)
 	_playback = null
 	_listener = null
 	_outputs = null
@@ -259,13 +259,20 @@ func _check_routes() -> void:
 			push_error("Attacca: %s cannot route '%s'. The score's buses are %s." % [name, own, buses])
 
 
+func _note_finish() -> void:
+	_listener.expect_finish()
+
+
 func _announce(listener: _Listener) -> void:
 	var added: PackedStringArray = []
 	var removed: PackedStringArray = []
 	var event := listener.take_event()
 	while not event.is_empty() and listener == _listener:
-		event_heard.emit(event)
-		_emit_for(event)
+		if event.type == "finished":
+			finished.emit()
+		else:
+			event_heard.emit(event)
+			_emit_for(event)
 		if event.type in ["layer_added", "layer_removed"]:
 			(added if event.type == "layer_added" else removed).append(event.name)
 		if listener.is_last_on_its_frame(event) and (added or removed):

@@ -16,6 +16,10 @@ public:
     // Its state before the first frame, to start again from.
     std::string beginning;
 
+    // Each master that is made has a higher number, and so have its routes. The highest that Godot has mixed is heard.
+    std::uint64_t newest_made = 0;
+    std::uint64_t newest_mixed = 0;
+
     // Godot's mixer must be locked.
     void route(std::vector<std::string> buses);
 

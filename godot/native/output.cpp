@@ -17,6 +17,7 @@ struct Output {
     // Fixed before Godot's audio thread sees it.
     std::shared_ptr<Mixdown> own = std::make_shared<Mixdown>();
     std::string bus;
+    std::uint64_t number = 0;
     // Whose position it has: its own, or that of the output which it follows in silence.
     std::shared_ptr<Mixdown> steered = own;
     std::atomic<bool> follows{false};
@@ -45,7 +46,8 @@ void mix(void* instance, Given arguments, GDExtensionTypePtr result) {
     const std::int64_t frames = std::max<std::int64_t>(*static_cast<const std::int64_t*>(arguments[2]), 0);
     const std::span samples{*static_cast<float* const*>(arguments[0]), static_cast<std::size_t>(2 * frames)};
     const bool playing = output.playing;
-    if (!playing || output.follows) {
+    if (playing) output.own->newest_mixed = std::max(output.own->newest_mixed, output.number);
+    if (!playing || output.follows || output.number < output.own->newest_mixed) {
         std::ranges::fill(samples, 0.0F);
     } else if (output.bus.empty()) {
         output.own->mix_master(samples);
@@ -70,6 +72,7 @@ Variant new_output(std::shared_ptr<Mixdown> mixdown, std::string bus) {
     const Variant made = Variant::instantiate(output_type.class_name);
     Output& output = *Class::instance_of<Output>(made, output_type);
     output.steered = output.own = std::move(mixdown);
+    output.number = output.own->newest_made += bus.empty() ? 1 : 0;
     output.bus = std::move(bus);
     return made;
 }

@@ -78,7 +78,8 @@ void Player::notice_conditions() {
 void Player::ask(const Request& request) {
     rules_.drop_held();
     if (request.to != changer_.request().to) {
-        stopped_ = !request.to;
+        // A stop before the first frame does away with the start state, whatever is asked for next.
+        stopped_ = !request.to || (stopped_ && !started_);
         conditions_moved_ = true;
     }
     changer_.ask(request);
@@ -325,9 +326,11 @@ void Player::run_at(Frame now, Frame frame, const Player* leader) {
     const std::optional<Timeline> leading = led ? std::optional{leader->timeline(frame)} : std::nullopt;
     const Parts all = parts(led ? &*leading : nullptr, led ? leader->tape_.speed(frame) / tape_.speed(frame) : 1);
     follow_inputs(tick, all);
-    if (!std::exchange(started_, true) && !stopped_ && start_state() &&
-        changer_.plan(tick, all, {start_state(), {Cause::Kind::start}}))
-        note(tick, changer_.take_due_steps(tick, all));
+    if (!std::exchange(started_, true)) {
+        if (!stopped_ && start_state() && changer_.plan(tick, all, {start_state(), {Cause::Kind::start}}))
+            note(tick, changer_.take_due_steps(tick, all));
+        stopped_ = stopped_ && !changer_.request().to;
+    }
     direct(tick, all);
     jukebox_.follow(sequencer_.current());
     const Timeline timeline = all.timeline(tick);

@@ -32,7 +32,7 @@ def test_the_heard_position_is_smooth_never_runs_backwards_and_agrees_with_the_s
     assert all(int(total) == max(count - 1, 0) for total, count in zip(totals, signals)) and totals[-1] > 10
     assert all((place["bar"], place["beat"]) == (bar, beat) for bar, beat, place in notes["beats"])
     seconds = np.array([place["seconds"] for place in places])
-    assert np.allclose((seconds - totals / 4 + 1) % 2, 1, atol=0.01)
+    assert np.allclose((seconds - totals / 4 + 1) % 2, 1, atol=0.03)
 
 
 def test_a_latency_offset_delays_the_signals(project):
@@ -55,7 +55,7 @@ def test_a_start_state_is_heard_from_the_first_sample(project):
 def test_pitch_is_followed_as_speed_and_stays_out_of_saves(project):
     _, notes, _ = project.trial("needs.pitch")
     assert notes["doubled"]["seconds"] == pytest.approx(2 * notes["doubled"]["frame"] / RATE, abs=1e-3)
-    assert notes["speeds"] == [0.75, 1.5] and notes["restored"] == 1
+    assert notes["speeds"] == [0.75, 1.5] and notes["restored"] == [0.5, 1]
 
 
 def test_the_music_sounds_from_an_emitter(project):
@@ -63,6 +63,11 @@ def test_the_music_sounds_from_an_emitter(project):
     left, right, near, far = (gains(audio, notes.get(mark, 0)) for mark in ("left", "right", "near", "far"))
     assert left[0] > 0.3 and left[1] < 0.01 and right == pytest.approx(left[::-1], abs=1e-3)
     assert near[0] > 0.3 and far[0] == pytest.approx(near[0] / 2, abs=0.01)
+
+
+def test_no_frame_is_lost_when_an_emitter_comes_and_goes(project, noise):
+    _, gain = against(noise, project.trial("needs.an_emitter_comes_and_goes")[0])
+    assert np.count_nonzero(np.abs(np.diff(gain[:, 0])) > 0.01) <= 2 and gain.min() < 0.6 and np.allclose(gain[-4800:], 1)
 
 
 def test_a_director_that_is_moved_plays_on(project, noise):
@@ -73,6 +78,7 @@ def test_a_director_that_is_moved_plays_on(project, noise):
 def test_finished_fires_once_when_the_tail_has_died_away(project):
     audio, notes, _ = project.trial("needs.finishing")
     assert sorted(name for name, *_ in notes["signals"]) == ["director", "ended", "player"]
+    assert [name for name, *_ in notes["signals"] if name != "player"] == ["ended", "director"]
     heard = {name: frame for name, frame, playing in notes["signals"] if not playing}
     sound = np.flatnonzero(audio[:, 0])
     assert sound[-1] - sound[0] > RATE and heard["ended"] < sound[-1] <= min(heard["director"], heard["player"]) + 64

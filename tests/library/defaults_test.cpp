@@ -42,6 +42,12 @@ TEST_F(Defaults, AStopEndsAPauseAndWhatWasPausedIsNeverHeard) {
     EXPECT_TRUE(hurried.plays((2 * second) + cut, steady(beat, left)));
 }
 
+TEST_F(Defaults, AfterAStopBeforeTheFirstFrameTheStartStateIsNeverHeard) {
+    const Take take = perform(two_pieces(""), "0 stop\n0 state b", second);
+    EXPECT_EQ(take.story(), (Story{{"b", 0}}));
+    EXPECT_TRUE(take.plays(0, steady(beat, left)));
+}
+
 TEST_F(Defaults, AnEndThatNamesItsOwnStateStartsAgain) {
     const Take take = perform(two_pieces("[[transitions]]\nenter = 'resume'", "end = 'a'"), "", 6 * bar);
     EXPECT_EQ(take.audio, joined({music, music, music}));

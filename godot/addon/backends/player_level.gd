@@ -2,6 +2,9 @@
 extends RefCounted
 ## How loud Godot's mixer would make a player, for sound that does not pass through it.
 
+## A viewport with this metadata only stands in for the one that it names.
+const HEARD_IN := &"heard_in"
+
 
 ## Takes an [AudioStreamPlayer], or one of 2D or 3D.
 static func of(player: Node) -> float:
@@ -11,6 +14,11 @@ static func of(player: Node) -> float:
 	elif player.is_inside_tree() and player.is_class("AudioStreamPlayer3D"):
 		level = _in_3d(player)
 	return level * _of_bus(maxi(AudioServer.get_bus_index(player.bus), 0))
+
+
+static func _view_of(player: Node) -> Viewport:
+	var view: Variant = player.get_viewport().get_meta(HEARD_IN, false)
+	return view if is_instance_valid(view) else player.get_viewport()
 
 
 # A bus can only send to one before it.
@@ -26,7 +34,7 @@ static func _of_bus(bus: int) -> float:
 
 # Godot gives each side half of a sound that is straight ahead.
 static func _in_2d(player: AudioStreamPlayer2D) -> float:
-	var view := player.get_viewport()
+	var view := _view_of(player)
 	var listener := view.get_audio_listener_2d()
 	var ear := listener.global_position if listener else view.canvas_transform.affine_inverse() * (view.get_visible_rect().size / 2.0)
 	return 0.5 * pow(maxf(1.0 - player.global_position.distance_to(ear) / player.max_distance, 0.0), player.attenuation)
@@ -34,7 +42,7 @@ static func _in_2d(player: AudioStreamPlayer2D) -> float:
 
 # A template may have been built without 3D, so none of its classes is named.
 static func _in_3d(player: Node) -> float:
-	var view: Node = player.get_viewport()
+	var view: Node = _view_of(player)
 	var listener: Node = view.get_audio_listener_3d() if view.get_audio_listener_3d() else view.get_camera_3d()
 	if listener == null:
 		return 0.0

@@ -38,7 +38,7 @@ func set_score(stream: AudioStreamAttacca, _on_the_bar: bool) -> bool:
 
 
 func send(type: int, subject: String, value: float, fade: float, player: String) -> bool:
-	var refusal: String = _engine.send(type, subject, value, fade, player)
+	var refusal: String = _engine.send(JSON.stringify([type, subject, value, fade, player], "", false, true))
 	_snapshot = {}
 	if refusal:
 		push_error("Attacca: " + refusal)

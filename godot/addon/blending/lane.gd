@@ -37,6 +37,7 @@ func ensure_open() -> void:
 		var index := AttaccaBusMap.add_bus(bus_name, _send)
 		AudioServer.add_bus_effect(index, _amplifier)
 		AudioServer.set_bus_mute(index, gain == 0.0)
+		set_gain(gain)
 
 
 func close() -> void:
@@ -44,10 +45,13 @@ func close() -> void:
 		AudioServer.remove_bus(AudioServer.get_bus_index(bus_name))
 
 
-# The amplifier ramps across each block, where a bus's own volume would step.
+# The amplifier ramps across each block, where a bus's own volume would step. On the web, samples pass no effect.
 func set_gain(value: float) -> void:
 	gain = value
-	_amplifier.volume_linear = maxf(gain, QUIETEST)
 	var index := AudioServer.get_bus_index(bus_name)
+	if not OS.has_feature("web"):
+		_amplifier.volume_linear = maxf(gain, QUIETEST)
+	elif index >= 0:
+		AudioServer.set_bus_volume_linear(index, maxf(gain, QUIETEST))
 	if gain > 0.0 and index >= 0 and AudioServer.is_bus_mute(index):
 		AudioServer.set_bus_mute(index, false)

@@ -59,6 +59,15 @@ static func refresh(score: String, contract: Dictionary) -> void:
 		write(score, contract)
 
 
+## Keeps the script beside a score that has moved.
+static func follow_move(old: String, new: String) -> void:
+	var is_ours := FileAccess.file_exists(path_for(old)) and FileAccess.get_file_as_string(path_for(old)).begins_with(HEADING.strip_edges())
+	if is_ours and not FileAccess.file_exists(path_for(new)):
+		for ending: String in ["", ".uid"]:
+			DirAccess.rename_absolute(path_for(old) + ending, path_for(new) + ending)
+		EditorInterface.get_resource_filesystem().scan()
+
+
 static func _constants(contract: Dictionary) -> String:
 	var text := ""
 	var taken: Dictionary[String, bool] = {}

@@ -5,6 +5,7 @@ extends EditorExportPlugin
 const Library := preload("../backends/library.gd")
 const ProjectFiles := preload("project_files.gd")
 const RuntimeFiles := preload("runtime_files.gd")
+const ScoreFiles := preload("score_files.gd")
 const Seeds := preload("../seeds.gd")
 const SpareAudio := preload("spare_audio.gd")
 const WebBackend := preload("../backends/web_backend.gd")
@@ -20,6 +21,7 @@ var _runtime := RuntimeFiles.new()
 var _scores: Dictionary[String, PackedStringArray] = {}
 var _spare: Dictionary[String, bool] = {}
 var _added: Dictionary[String, bool] = {}
+var _left_out: PackedStringArray = []
 var _output := ""
 var _is_web := false
 var _can_sound := false
@@ -43,6 +45,7 @@ func _export_begin(features: PackedStringArray, _is_debug: bool, path: String, _
 	_scores = ProjectFiles.scores()
 	_spare = SpareAudio.find(_scores)
 	_added.clear()
+	_left_out.clear()
 	_output = path
 	_has_failed = false
 	_is_web = "web" in features
@@ -63,10 +66,13 @@ func _export_begin(features: PackedStringArray, _is_debug: bool, path: String, _
 
 func _export_file(path: String, _type: String, _features: PackedStringArray) -> void:
 	_runtime.note_files_listed()
-	if _scores.has(path):
-		_add_score(path)
+	if _runtime.is_unwanted(path):
 		skip()
-	elif _runtime.is_unwanted(path) or (_spare.has(path) and not _is_asked_for(path)):
+	elif _spare.has(path) and not _is_asked_for(path):
+		_left_out.append(path)
+		skip()
+	elif AttaccaScoreLoader.holds_score(path) and not _spare.has(path):
+		_add_score(path)
 		skip()
 	elif path.get_extension() in SpareAudio.SCRIPTS and _picks_files():
 		# Godot does not count what a script loads among its dependencies.
@@ -78,6 +84,8 @@ func _export_file(path: String, _type: String, _features: PackedStringArray) -> 
 # A plug-in cannot fail an export, but a build server must not ship a game whose music is missing.
 func _export_end() -> void:
 	_runtime.end()
+	if _left_out:
+		print("Attacca: left these out of the export, since only scores use them: %s." % ", ".join(_left_out))
 	if _has_failed and Array(OS.get_cmdline_args()).any(func(word: String) -> bool: return word.begins_with("--export-")):
 		(Engine.get_main_loop() as SceneTree).quit.call_deferred(1)
 
@@ -146,7 +154,7 @@ func _pack(path: String, bank: String, codec: int) -> bool:
 		_fail("This editor has no library with which to pack %s. %s" % [path, Library.HOW_TO_BUILD])
 		return false
 	var bytes := 0
-	for needed: String in _scores.get(path, []):
+	for needed: String in ScoreFiles.named_by(path):
 		bytes += FileAccess.get_size(needed)
 	var outcome: Dictionary = tools.pack(Library.on_disk(path), Library.on_disk(bank), codec, bytes > MOST_BYTES_HELD, _is_web)
 	if not outcome.ok:

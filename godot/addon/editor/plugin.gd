@@ -69,7 +69,7 @@ func _mend_autoloads() -> void:
 			add_autoload_singleton(autoload, AUTOLOADS[autoload])
 			ProjectSettings.set_order("autoload/" + autoload, order)
 			ProjectSettings.save()
-			print("Attacca: pointed the autoload %s at this copy of the add-on." % autoload)
+			push_warning("Attacca: pointed the autoload %s at this copy of the add-on. It named %s, which is gone." % [autoload, target])
 
 
 func _is_ours(autoload: String) -> bool:

@@ -5,7 +5,9 @@ extends RefCounted
 const ProjectFiles := preload("project_files.gd")
 const CONTAINERS: Array[String] = ["AudioStreamInteractive", "AudioStreamSynchronized", "AudioStreamPlaylist"]
 const SCRIPTS: Array[String] = ["gd", "cs"]
-const TEXTS: Array[String] = ["tscn", "tres", "json", "cfg", "txt", "csv", "xml", "yml", "yaml"]
+## These name no audio that a game uses.
+const UNREAD: Array[String] = ["import", "uid", "md", "svg"]
+const BYTES_SNIFFED := 1024
 
 
 ## It also gives any of Godot's own adaptive streams that plays only such audio, and that nothing uses any more.
@@ -14,10 +16,8 @@ static func find(scores: Dictionary[String, PackedStringArray]) -> Dictionary[St
 	for score: String in scores:
 		for path: String in scores[score]:
 			spare[path] = true
-	var files := Array(ProjectFiles.all()).filter(func(path: String) -> bool: return not path.begins_with("res://addons/attacca/"))
-	_add_containers(files, spare)
-	var users: Array = files.filter(func(path: String) -> bool: return not (spare.has(path) or scores.has(path) or path == "res://export_presets.cfg"))
-	users.append("res://project.godot")
+	_add_containers(ProjectFiles.all(), spare)
+	var users := _files_under("res://").filter(func(path: String) -> bool: return not (spare.has(path) or scores.has(path) or path == "res://export_presets.cfg"))
 	while users and spare:
 		for path: String in _used_by(users.pop_back(), spare):
 			if spare.erase(path):
@@ -55,17 +55,32 @@ static func _dependencies_of(path: String) -> Array:
 	return paths
 
 
+# Not only those that Godot knows, since a game may read any.
+static func _files_under(folder: String) -> Array:
+	if folder == "res://addons/attacca" or FileAccess.file_exists(folder.path_join(".gdignore")):
+		return []
+	var files: Array = []
+	for file: String in DirAccess.get_files_at(folder):
+		files.append(folder.path_join(file))
+	for inner: String in DirAccess.get_directories_at(folder):
+		files.append_array(_files_under(folder.path_join(inner)))
+	return files
+
+
 static func _used_by(user: String, spare: Dictionary[String, bool]) -> Array:
 	var ending := user.get_extension().to_lower()
-	var used: Array = _dependencies_of(user) if ending in ["scn", "res"] else []
-	if ending not in SCRIPTS + TEXTS + ["godot"]:
-		return used
+	var file := FileAccess.open(user, FileAccess.READ)
+	if ending in UNREAD or file == null:
+		return []
+	if file.get_buffer(BYTES_SNIFFED).has(0):
+		return _dependencies_of(user) if ResourceLoader.exists(user) and ending != "bank" else []
+	var used: Array = []
 	var text := FileAccess.get_file_as_string(user)
 	for path: String in paths_in(text):
 		used.append(path)
 		# The project's settings name folders only to colour them.
 		if ending != "godot" and not FileAccess.file_exists(path):
 			used.append_array(spare.keys().filter(func(each: String) -> bool: return each.begins_with(path)))
-	if ending in SCRIPTS:
+	if ending not in ["tscn", "tres", "toml"]:
 		used.append_array(spare.keys().filter(func(each: String) -> bool: return text.contains(each.get_file())))
 	return used

@@ -38,6 +38,7 @@ func _follow_moves() -> void:
 		if ScoreFiles.follow_moves(path, _moves, true, done) != OK:
 			push_error("Attacca: %s could not be changed to follow the files that have moved." % path)
 		EditorInterface.get_resource_filesystem().update_file(path)
+		Constants.follow_move(score, path)
 	_moves.clear()
 	_find_scores()
 

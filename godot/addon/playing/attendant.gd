@@ -26,12 +26,17 @@ func look_for_player(stream: AudioStreamAttacca) -> void:
 	_tree.root.tree_exited.connect(_on_quitting)
 	for kind: String in KINDS:
 		for player: Node in _tree.root.find_children("*", kind, true, false):
-			if player.stream == stream and not player.has_stream_playback():
-				_candidates.append(player)
+			if player.stream == stream:
+				_candidates.insert(_candidates.size() if player.has_stream_playback() else 0, player)
 	if _candidates:
 		follow_pitch(_candidates[0], false)
+		# Godot would warn, on the web, that it cannot make a sample of it.
+		if OS.has_feature("web"):
+			_candidates[0].playback_type = AudioServer.PLAYBACK_TYPE_STREAM
 		finished.connect(_tell_player)
 		begin()
+	elif OS.has_feature("web"):
+		push_warning("Attacca: on the web, a score is heard only as a player's own stream, and not inside another.")
 
 
 func begin() -> void:

@@ -6,6 +6,7 @@ const Cursor := preload("cursor.gd")
 ## In seconds: how long the clock takes to make up a difference, and the difference that it does not try to.
 const EASING := 0.5
 const LARGEST_DRIFT := 0.2
+const LATEST_BEAT := 2.0
 
 var _backend: Backend
 var _frame := -INF
@@ -23,23 +24,27 @@ func _init(backend: Backend) -> void:
 func advance(offset: float) -> void:
 	for player: String in _cursors:
 		_cursors[player].expect(_backend.get_position(player))
-	var event := _backend.poll_event()
-	while not event.is_empty():
-		_waiting.append(event)
-		event = _backend.poll_event()
+	_collect_events()
 	_advance_clock(offset * _backend.get_rate())
+
+
+## The music has died away in what has been mixed.
+func expect_finish() -> void:
+	_collect_events()
+	_waiting.append({"type": "finished", "player": "", "frame": _backend.get_position("").frame})
 
 
 ## The next event that has been heard, or nothing.
 func take_event() -> Dictionary:
-	if _waiting.is_empty() or _waiting[0].frame > _frame:
-		for cursor: Cursor in _cursors.values():
-			cursor.pass_to(_frame)
-		return {}
-	var event: Dictionary = _waiting.pop_front()
-	if _cursors.has(event.player) or event.player in _backend.get_players():
-		_cursor_of(event.player).take(event)
-	return event
+	while _waiting and _waiting[0].frame <= _frame:
+		var event: Dictionary = _waiting.pop_front()
+		if _cursors.has(event.player) or event.player in _backend.get_players():
+			_cursor_of(event.player).take(event)
+		if not _was_missed(event):
+			return event
+	for cursor: Cursor in _cursors.values():
+		cursor.pass_to(_frame)
+	return {}
 
 
 func is_last_on_its_frame(event: Dictionary) -> bool:
@@ -65,6 +70,18 @@ func forget_players() -> void:
 	for player: String in _cursors.keys():
 		if player != "main" and player not in _backend.get_players():
 			_cursors.erase(player)
+
+
+func _collect_events() -> void:
+	var event := _backend.poll_event()
+	while not event.is_empty():
+		_waiting.append(event)
+		event = _backend.poll_event()
+
+
+# In a hidden tab the music goes on, and the game does not.
+func _was_missed(event: Dictionary) -> bool:
+	return event.type in ["beat", "bar"] and OS.has_feature("web") and _frame - event.frame > LATEST_BEAT * _backend.get_rate()
 
 
 func _cursor_of(player: String) -> Cursor:

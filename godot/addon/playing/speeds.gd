@@ -63,9 +63,19 @@ func restore(saved: String) -> bool:
 	var accepted := _backend.send(Command.RESTORE, saved, 1.0, 0.0, "")
 	warnings = _backend.get_warnings() if accepted else ""
 	if accepted:
-		_speeds.clear()
+		_speeds = _speeds_in(saved if _pitch != 1.0 else "")
 		meet_players()
 	return accepted
+
+
+# The engine would tell them only once it has obeyed the restore.
+static func _speeds_in(saved: String) -> Dictionary[String, float]:
+	var speeds: Dictionary[String, float] = {}
+	var parser := JSON.new()
+	if parser.parse(saved) == OK and parser.data is Dictionary and parser.data.get("format", 1) > 1:
+		for player: String in parser.data.music.players:
+			speeds[player] = parser.data.music.players[player].clock.speed
+	return speeds
 
 
 func _send(players: Array, pitch: float, glide: float) -> void:

@@ -79,12 +79,16 @@ func pitch() -> void:
 	MusicDirector.score = SIDES
 	await listen(0.3)
 	notes.speeds = [playback.get_position().speed, MusicDirector.get_position().speed]
+	MusicDirector.set_speed(0.5)
 	var saved := MusicDirector.save()
-	MusicDirector.pitch_scale = 2.0
-	await listen(0.2)
-	MusicDirector.restore(saved)
-	await listen(0.3)
-	notes.restored = MusicDirector.get_position().speed
+	notes.restored = []
+	for scale: float in [2.0, 4.0]:
+		MusicDirector.pitch_scale = scale
+		MusicDirector.set_speed(1.0)
+		await listen(0.2)
+		MusicDirector.restore(saved)
+		await listen(0.3)
+		notes.restored.append(MusicDirector.get_position().speed)
 
 
 func emitters() -> void:
@@ -101,10 +105,14 @@ func emitters() -> void:
 	flat.position = middle + Vector2(middle.x, 0.0)
 	await listen(0.4)
 	mark("right")
-	add_child(Camera3D.new())
+	var view := SubViewport.new()
+	view.own_world_3d = true
+	view.audio_listener_enable_3d = true
+	add_child(view)
+	view.add_child(Camera3D.new())
 	var deep := AudioStreamPlayer3D.new()
 	deep.position.z = -10.0
-	add_child(deep)
+	view.add_child(deep)
 	MusicDirector.emitter = deep
 	await listen(0.4)
 	mark("near")
@@ -112,9 +120,22 @@ func emitters() -> void:
 	await listen(0.4)
 
 
+func an_emitter_comes_and_goes() -> void:
+	MusicDirector.score = preload("res://noise.toml")
+	await listen(0.3)
+	MusicDirector.emitter = AudioStreamPlayer2D.new()
+	add_child(MusicDirector.emitter)
+	await listen(0.7)
+	MusicDirector.emitter.free()
+	await listen(0.7)
+
+
 func reparenting() -> void:
 	var director := AttaccaDirector.new()
 	director.score = preload("res://noise.toml")
+	add_child(director)
+	remove_child(director)
+	await listen(0.1)
 	add_child(director)
 	for move: int in 5:
 		await listen(0.2)
