@@ -47,8 +47,7 @@ test("a Godot game that is exported to the web", async (t) => {
       (first) => heard[0].slice(first).map((left, at) => left + heard[1][first + at]),
       from,
     );
-    // The change itself is a cut of 4 ms.
-    assert.ok(sums.filter((sum) => Math.abs(sum - 0.25) > 1e-4).length <= 192);
+    assert.equal(sums.filter((sum) => Math.abs(sum - 0.25) > 1e-4).length, 0);
   });
 
   await t.test("has the signals and the position that it has elsewhere", async () => {

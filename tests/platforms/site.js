@@ -60,7 +60,7 @@ export function eavesdrop(sparesFirstContext) {
       window.tapped = context.audioWorklet
         .addModule(`data:text/javascript,${encodeURIComponent(processor)}`)
         .then(() => {
-          const tap = new AudioWorkletNode(context, "tap");
+          const tap = new AudioWorkletNode(context, "tap", { channelCount: 2, channelCountMode: "explicit" });
           tap.port.onmessage = ({ data }) => data.forEach((side, channel) => window.heard[channel].push(...side));
           connect.call(connect.call(speakers, tap), destination);
         });

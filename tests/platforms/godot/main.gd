@@ -26,7 +26,7 @@ func _ready() -> void:
 func _process(_delta: float) -> void:
 	if not OS.has_feature("web"):
 		return
-	_totals.append(MusicDirector.get_position().total_beats)
+	_totals.append(MusicDirector.get_position().get("total_beats", 0.0))
 	var asked: String = JavaScriptBridge.eval("(window.asked ??= []).shift() ?? ''", true)
 	if asked:
 		JavaScriptBridge.eval("window.answer(%s)" % JSON.stringify(call(asked)), true)
