@@ -1,5 +1,6 @@
 extends Node
-## Plays a second of each track, from the score or in a plain player, and prints the peak memory in MB.
+## Plays a second of each track, from the score or in a plain player, and prints the peak memory in MB after the
+## first and the last.
 
 const TRACKS := 41
 
@@ -17,9 +18,14 @@ func _ready() -> void:
 		else:
 			player.set_state("s%d" % track)
 		await get_tree().create_timer(1.0).timeout
+		if track in [0, TRACKS - 1]:
+			print("peak ", _peak_megabytes())
+	get_tree().quit()
+
+
+func _peak_megabytes() -> float:
 	var status := FileAccess.open("/proc/self/status", FileAccess.READ)
 	var line := ""
 	while not line.begins_with("VmHWM"):
 		line = status.get_line()
-	print("peak ", line.to_int() / 1024.0)
-	get_tree().quit()
+	return line.to_int() / 1024.0
