@@ -16,7 +16,8 @@ def name(each: Argument) -> str:
 
 def parameter(each: Argument) -> str:
     kind, default = {"text": ("String", '""'), "number": ("float", "0.0"), "flag": ("bool", "true")}[each.kind]
-    return f"{name(each)}: {'Variant' if each.names == 'position' else kind}" + (f" = {default}" if each.optional else "")
+    kind = "Variant" if each.names == "position" else kind
+    return f"{name(each)}: {kind}" + (f" = {default}" if each.optional else "")
 
 
 def method(command: Command, called: str, result: str) -> str:
@@ -37,7 +38,8 @@ def playback_methods() -> str:
         fields = {"name": '""', "value": "1.0", "fade": "0.0", "player": '""'}
         for each in command.parameters:
             if not each.switch:
-                fields[field_of(each).split("_")[0]] = f"_place({name(each)})" if each.names == "position" else name(each)
+                given = f"_place({name(each)})" if each.names == "position" else name(each)
+                fields[field_of(each).split("_")[0]] = given
         return f"_send({kind}, {', '.join(fields.values())})"
 
     words = "".join(f"\t{each.word.upper()},\n" for each in COMMANDS)

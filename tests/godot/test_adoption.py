@@ -1,6 +1,5 @@
 """What a team needs in order to share a project: it opens everywhere, survives an update, and explains itself."""
 
-import re
 import shutil
 from xml.etree import ElementTree
 
@@ -33,7 +32,7 @@ def test_every_script_and_scene_brings_its_uid(root):
 
 def test_a_project_whose_autoload_names_an_earlier_copy_recovers(copy):
     copy.replace("project.godot", "res://addons/attacca/music_director.gd", "uid://bq7w0example1")
-    (copy.folder / "project.godot").write_text(re.sub(r', "res://addons/trial/plugin.cfg"', "", (copy.folder / "project.godot").read_text()))
+    copy.replace("project.godot", ', "res://addons/trial/plugin.cfg"', "")
     shutil.move(copy.folder / "trials", copy.folder.parent)
     assert "pointed the autoload MusicDirector" in copy.scan()
     shutil.move(copy.folder.parent / "trials", copy.folder)
@@ -45,7 +44,8 @@ def test_a_project_whose_autoload_names_an_earlier_copy_recovers(copy):
 def test_every_class_and_member_has_help(project, tmp_path):
     project.godot("--headless", "--doctool", tmp_path, "--gdscript-docs", "res://addons/attacca")
     pages = [ElementTree.parse(path).getroot() for path in tmp_path.glob("*.xml") if ".gd" not in path.name]
-    assert {"AttaccaDirector", "AudioStreamAttacca", "AudioStreamPlaybackAttacca"} <= {page.get("name") for page in pages}
+    named = {page.get("name") for page in pages}
+    assert {"AttaccaDirector", "AudioStreamAttacca", "AudioStreamPlaybackAttacca"} <= named
     bare = [page.get("name") for page in pages if not page.findtext("brief_description").strip()]
     for page in pages:
         for entry in (each for kind in ("method", "member", "signal", "constant") for each in page.iter(kind)):

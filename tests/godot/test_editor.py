@@ -57,7 +57,8 @@ def test_the_editor_makes_converts_and_audits_scores_opens_the_studio_and_keeps_
         ["Open in the Studio"],
         [],
     ]
-    assert "Wrote res://songs/score.toml" in notes["made"] and "Drums.ogg" in (copy.folder / "songs/score.toml").read_text()
+    assert "Wrote res://songs/score.toml" in notes["made"]
+    assert "Drums.ogg" in (copy.folder / "songs/score.toml").read_text()
     assert "'res://songs/score.toml' exists" in notes["made_again"] and notes["studio"] == "songs"
     assert "Wrote res://turns.toml" in notes["converted"] and "playlists" in (copy.folder / "turns.toml").read_text()
     assert "Error: " in notes["audited"] and len(list(copy.folder.glob(".godot/editor/attacca-audit-*.html"))) == 1

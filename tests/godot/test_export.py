@@ -59,10 +59,12 @@ def assert_it_plays(example, out):
 
 def test_the_exported_example_plays_its_music_and_holds_only_the_audio_that_is_needed(example):
     out = prepare(example)
-    (example.folder / "extra.gd").write_text('const DRUMS := preload("music/stems/Drums.ogg")\nvar others := "res://music/stems/Ch%s"\n')
+    script = 'const DRUMS := preload("music/stems/Drums.ogg")\nvar others := "res://music/stems/Ch%s"\n'
+    (example.folder / "extra.gd").write_text(script)
     (example.folder / "talk.dialogue").write_text("[music res://music/stems/Melody.ogg]")
     assert "ERROR" not in example.scan() + export(example, out)
-    copies = {name: copies_in(out / "game.pck", example.folder / f"music/stems/{name}.ogg") for name in ("Brass", "Drums", "Choir", "Melody")}
+    names = ("Brass", "Drums", "Choir", "Melody")
+    copies = {name: copies_in(out / "game.pck", example.folder / f"music/stems/{name}.ogg") for name in names}
     assert copies.pop("Brass") == 1 and min(copies.values()) >= 2
     assert [path.name for path in out.glob("*.so")] == ["libattacca_godot.linux.x86_64.so"]
     assert_it_plays(example, out)

@@ -67,7 +67,8 @@ def test_the_music_sounds_from_an_emitter(project):
 
 def test_no_frame_is_lost_when_an_emitter_comes_and_goes(project, noise):
     _, gain = against(noise, project.trial("needs.an_emitter_comes_and_goes")[0])
-    assert np.count_nonzero(np.abs(np.diff(gain[:, 0])) > 0.01) <= 2 and gain.min() < 0.6 and np.allclose(gain[-4800:], 1)
+    assert np.count_nonzero(np.abs(np.diff(gain[:, 0])) > 0.01) <= 2
+    assert gain.min() < 0.6 and np.allclose(gain[-4800:], 1)
 
 
 def test_a_director_that_is_moved_plays_on(project, noise):

@@ -1,4 +1,4 @@
-"""godot_export.py FOLDER PLATFORM makes a Godot game of the scores in FOLDER, with the released add-on, in FOLDER/game."""
+"""godot_export.py FOLDER PLATFORM exports the scores in FOLDER, with the released add-on, to FOLDER/game."""
 
 import os
 import shutil
