@@ -56,7 +56,7 @@ def wine(tmp_path_factory):
     (program,) = folder.rglob("attacca.exe")
     settings = {"WINEPREFIX": str(folder / "wine"), "WINEDEBUG": "-all", "LC_ALL": "C.UTF-8"}
     yield lambda *words, other=None, **more: run(CROSS, "wine", other or program, *words, **settings, **more)
-    subprocess.run([CROSS, "wineserver", "-k"], env=os.environ | settings)
+    subprocess.run([CROSS, "/usr/lib/x86_64-linux-gnu/wine/wineserver", "-k"], env=os.environ | settings)
 
 
 @pytest.fixture(params=["wav", "ogg", "opus", "mp3"])
@@ -169,8 +169,11 @@ def test_a_game_links_the_windows_library_and_the_add_on_needs_no_other(attacca,
 @pytest.mark.parametrize("music", ["wav"], indirect=True)
 def test_a_godot_game_on_windows_gives_the_samples_of_linux(attacca, music, wine):
     score, _ = music
+    # Godot's own importer would refuse those that are FLAC.
+    for audio in score.parent.glob("*.wav"):
+        audio.with_suffix(".wav.import").write_text('[remap]\nimporter="keep"\n')
     game = export(score.parent.resolve(), "windows")
-    wine("--headless", "--", Path("heard.raw").resolve(), other=game)
+    wine("--headless", "--", f"Z:{Path.cwd()}/heard.raw", other=game)
     Path("cues.txt").write_text("@48000 state roam")
     expected = attacca("render", score, "--cues", "cues.txt", "--seconds", 4, "-o", "-", text=False).stdout
     assert np.frombuffer(expected, "f4").std() > 0.02 and Path("heard.raw").read_bytes() == expected
