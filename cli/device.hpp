@@ -22,7 +22,7 @@ public:
     Device(const attacca::Engine& engine, std::uint32_t rate, std::uint32_t block, Kind kind = Kind::usual);
     Device(const Device&) = delete;
     Device& operator=(const Device&) = delete;
-    ~Device();
+    ~Device();  // NOLINT(performance-trivially-destructible): only the page has nothing to close
 
     // When this returns, the engine before is no longer in use.
     void pull_from(const attacca::Engine& engine);
