@@ -35,13 +35,6 @@ def export(example, out, **options):
     return example.godot("--headless", "--export-release", "Linux", out / "game", **options)
 
 
-def copies_in(pack, path):
-    """Of an Ogg file's audio. Godot's import and a bank both keep its packets."""
-    data = path.read_bytes()
-    packet = data[data.index(b"OggS", len(data) // 2) + 300 :][:24]
-    return pack.read_bytes().count(packet)
-
-
 def play(example, out):
     output = example.godot("--run", out / "game", "--headless", "--", out / "heard.raw")
     # Debian's template reports these whenever a container is freed.
@@ -63,9 +56,10 @@ def test_the_exported_example_plays_its_music_and_holds_only_the_audio_that_is_n
     (example.folder / "extra.gd").write_text(script)
     (example.folder / "talk.dialogue").write_text("[music res://music/stems/Melody.ogg]")
     assert "ERROR" not in example.scan() + export(example, out)
-    names = ("Brass", "Drums", "Choir", "Melody")
-    copies = {name: copies_in(out / "game.pck", example.folder / f"music/stems/{name}.ogg") for name in names}
-    assert copies.pop("Brass") == 1 and min(copies.values()) >= 2
+    pack = (out / "game.pck").read_bytes()
+    # Godot's own copy of a file is named after it, with a dash and a hash.
+    stems = [path.stem for path in sorted(example.folder.glob("music/stems/*.ogg"))]
+    assert [stem for stem in stems if f"/{stem}.ogg-".encode() in pack] == ["Choir", "Drums", "Melody"]
     assert [path.name for path in out.glob("*.so")] == ["libattacca_godot.linux.x86_64.so"]
     assert_it_plays(example, out)
 

@@ -72,7 +72,7 @@ func restore(saved: String) -> bool:
 static func _speeds_in(saved: String) -> Dictionary[String, float]:
 	var speeds: Dictionary[String, float] = {}
 	var parser := JSON.new()
-	if parser.parse(saved) == OK and parser.data is Dictionary and parser.data.get("format", 1) > 1:
+	if parser.parse(saved) == OK and parser.data is Dictionary and parser.data.get("attacca_save", 1) > 1:
 		for player: String in parser.data.music.players:
 			speeds[player] = parser.data.music.players[player].clock.speed
 	return speeds
