@@ -42,6 +42,11 @@ class Project:
         assert "trial finished" in output, output
         return json.loads((self.folder / "notes.json").read_text()), output
 
+    def be_strict(self):
+        warnings = "".join(f"gdscript/warnings/{name}=2\n" for name in STRICT.split())
+        with open(self.folder / "project.godot", "a") as settings:
+            settings.write('\n[debug]\n\ngdscript/warnings/directory_rules={"res://addons": 1}\n' + warnings)
+
     def replace(self, name, old, new):
         text = (self.folder / name).read_text()
         assert old in text
@@ -77,9 +82,7 @@ def project(tmp_path_factory, noise):
         (folder / unimported / ".gdignore").touch()
     for name, audio in {"noise": noise, "left": steady(2 * RATE, 0), "right": steady(2 * RATE, 1)}.items():
         soundfile.write(folder / f"audio/{name}.wav", audio, RATE, "PCM_16")
-    warnings = "".join(f"gdscript/warnings/{name}=2\n" for name in STRICT.split())
-    with open(folder / "project.godot", "a") as settings:
-        settings.write('\n[debug]\n\ngdscript/warnings/directory_rules={"res://addons": 1}\n' + warnings)
+    Project(folder).be_strict()
     made = Project(folder)
     made.first_scan = made.scan()
     return made
@@ -95,3 +98,12 @@ def copy(project, tmp_path):
 def example(tmp_path):
     shutil.copytree(ROOT / "build/release/godot-example", tmp_path / "example", ignore=shutil.ignore_patterns(".godot"))
     return Project(tmp_path / "example")
+
+
+@pytest.fixture
+def scripts_alone(tmp_path):
+    """The add-on's scripts, which need nothing built."""
+    made = Project(shutil.copytree(ROOT / "tests/godot/project", tmp_path / "project"))
+    shutil.copytree(ROOT / "godot/addon", made.folder / "addons/attacca", ignore=shutil.ignore_patterns("*.gdext*"))
+    made.be_strict()
+    return made
